@@ -1,0 +1,60 @@
+"""The one place that runs blocks of work, on threads or on the cluster that joblib is set to use."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeAlias, TypeVar
+
+from joblib import Parallel, delayed
+
+Result = TypeVar("Result")
+ProgressListener: TypeAlias = Callable[[str, int, int], None]
+
+BLOCK_CELLS = 1 << 21
+
+_listener: ContextVar[ProgressListener | None] = ContextVar("progress_listener", default=None)
+
+
+@contextmanager
+def reporting_progress(listener: ProgressListener) -> Iterator[None]:
+    """Call `listener(title, done, total)` as each block finishes."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def row_blocks(rows: int, row_cells: int, block_cells: int = BLOCK_CELLS) -> list[slice]:
+    """Cut `rows` rows into even runs of about `block_cells` cells at most.
+
+    The cut ignores the number of workers, so that no result can depend on it.
+    """
+    count = min(rows, max(1, -(-rows * row_cells // block_cells)))
+    return [slice(rows * index // count, rows * (index + 1) // count) for index in range(count)]
+
+
+def run_blocks(
+    function: Callable[..., Result],
+    arguments: Iterable[tuple[Any, ...]],
+    *,
+    count: int,
+    title: str,
+    n_jobs: int | None = -1,
+) -> Iterator[Result]:
+    """Yield `function(*each)` for each of the `count` tuples of `arguments`, in order.
+
+    A block may run in another process. So `function` is a plain module-level function, not a kernel (which
+    would be compiled again there); it returns its result, and writes into no argument; and large arrays are
+    arguments of their own, which joblib sends once. A block takes well under a second, since Ctrl-C is
+    only heard between blocks. `arguments` is read lazily.
+    """
+    if count <= 1:  # Starting joblib costs more than a small job does.
+        yield from (function(*each) for each in arguments)
+        return
+    pool = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator", batch_size=1)
+    listener = _listener.get()
+    for done, result in enumerate(pool(delayed(function)(*each) for each in arguments), start=1):
+        if listener is not None:
+            listener(title, done, count)
+        yield result

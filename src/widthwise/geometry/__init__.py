@@ -1,0 +1,1 @@
+"""What depends on a space and not on a sample."""

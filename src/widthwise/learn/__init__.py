@@ -1,0 +1,1 @@
+"""The estimators, each a thin shell around a plain function."""

@@ -1,0 +1,111 @@
+"""What every estimator shares: reading a sample, keeping prototypes, and giving certificates."""
+
+from numbers import Integral
+from typing import Any, ClassVar
+
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from widthwise._types import Array, Integers
+from widthwise.certificates.certificate import Certificate, Evidence
+from widthwise.certificates.methods import NotApplicableError, not_applicable
+from widthwise.learn.sample import ClosedSample, read_sample
+from widthwise.space.blocks import Distances
+from widthwise.space.distance_space import DistanceSpace
+from widthwise.space.ids import id_array
+from widthwise.space.training import MetricLike, Training
+
+
+class Certifiable(ClassifierMixin, BaseEstimator):
+    """A classifier with certificates. Each method's evidence is gathered when first asked for, and kept."""
+
+    classes_: Array
+    _closed_sample: ClosedSample | None
+    _offered_methods: tuple[str, ...]  # Those that suit the model and its setting, the default first.
+    _evidence: dict[str, Evidence]
+
+    def certificate(self, method: str | None = None, delta: float = 0.05) -> Certificate:
+        """A bound on the error rate that holds with probability at least 1 - `delta`.
+
+        The default method follows from the setting alone. Choosing the least of several after seeing them
+        is not covered, unless `delta` is divided among them.
+        """
+        check_is_fitted(self)
+        return self._evidence_for(method or (*self._offered_methods, "holdout")[0]).certificate(delta)
+
+    @property
+    def certificate_methods_(self) -> tuple[str, ...]:
+        """The methods that `certificate` accepts, the default first."""
+        check_is_fitted(self)
+        return tuple(method for method in self._offered_methods if self._applies(method))
+
+    def _applies(self, method: str) -> bool:
+        try:
+            self._evidence_for(method)
+        except NotApplicableError:
+            return False
+        return True
+
+    def _evidence_for(self, method: str) -> Evidence:
+        if method not in self._offered_methods:
+            raise not_applicable(method, self._offered_methods)
+        if method not in self._evidence:
+            self._evidence[method] = self._gather_evidence(method)
+        return self._evidence[method]
+
+    def _gather_evidence(self, method: str) -> Evidence:
+        raise NotImplementedError
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_evidence")
+
+
+class Learner(Certifiable):
+    """A classifier that sees items only through their distances to its prototypes."""
+
+    metric: MetricLike
+    metric_params: dict[str, Any] | None
+    n_jobs: int | None
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "metric": [str, callable, DistanceSpace],
+        "metric_params": [dict, None],
+        "n_jobs": [Integral, None],
+    }
+
+    def _read_sample(self, X: Any, y: Any) -> tuple[Training, Integers]:
+        """Check the parameters and the sample, and set `classes_`. Labels return as positions in it."""
+        self._validate_params()
+        self.__dict__.pop("_evidence", None)  # A fit that fails must not leave the last one's certificates.
+        training, self.classes_, labels = read_sample(self, X, y, self.metric, self.metric_params)
+        return training, labels
+
+    def _keep(self, training: Training, prototypes: Integers, labels: Integers, *methods: str) -> None:
+        """Finish a fit: keep these candidates, and offer these certificate methods."""
+        self.prototypes_ = prototypes
+        self._prototypes = training.keep(prototypes)
+        self._closed_sample = ClosedSample.of(training, labels)
+        self._offered_methods = methods
+        self._evidence = {}
+
+    def _to_prototypes(self, X: Any) -> Distances:
+        check_is_fitted(self)
+        return X if isinstance(X, Distances) else self._prototypes.distances_from(X)
+
+    @property
+    def prototype_ids_(self) -> Array:
+        """The ids of `prototypes_`."""
+        return id_array(self._prototypes.ids)
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns of a bare `X`. Strings, series and ids have none."""
+        if self._prototypes.n_features is None:
+            raise AttributeError("These items have no features.")
+        return self._prototypes.n_features
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.metric == "precomputed"
+        return tags

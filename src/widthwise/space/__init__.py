@@ -1,0 +1,1 @@
+"""Distances: what `X` and `metric` mean, their checks, and the one source of distance blocks."""

@@ -1,0 +1,110 @@
+"""What a fitted model keeps of its training items, and the distances from new items to them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from widthwise._text import a_few
+from widthwise._types import Array, Integers
+from widthwise.space.blocks import ComputedDistances, Distances, StoredDistances
+from widthwise.space.distance_space import DistanceSpace
+from widthwise.space.ids import as_index, find, is_default, locate, require_unique, row_ids_of
+from widthwise.space.matrix import require_finite, require_two_dimensions, unpack_table
+from widthwise.space.metrics import Metric
+
+
+@dataclass(frozen=True, eq=False)
+class Prototypes(ABC):
+    ids: pd.Index
+
+    @abstractmethod
+    def distances_from(self, X: Any) -> Distances:
+        """From each item of `X` to each prototype."""
+
+    @property
+    def n_features(self) -> int | None:
+        """How many columns a bare `X` has, if it has columns."""
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class ItemPrototypes(Prototypes):
+    metric: Metric
+    items: Array
+    feature_names: pd.Index | None
+
+    @property
+    def n_features(self) -> int | None:
+        return self.items.shape[1] if self.items.ndim == 2 else None
+
+    def distances_from(self, X: Any) -> Distances:
+        items = self.metric.read(X)
+        names = feature_names_of(X, items)
+        if names is not None and self.feature_names is not None and not names.equals(self.feature_names):
+            require_unique(names, "the columns")
+            items = items.take(locate(self.feature_names, names, "the columns of the items"), axis=1)
+        if items.ndim == 2 and self.n_features is not None:
+            _require_features(items.shape[1], self.n_features)
+        index = row_ids_of(X)
+        ids = pd.RangeIndex(len(items)) if index is None else index
+        return ComputedDistances(self.metric, items, self.items, ids, self.ids)
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnPrototypes(Prototypes):
+    """Columns of precomputed distances: found by id in a table, and by position in a bare array."""
+
+    columns: Integers
+    training_size: int
+    has_ids: bool
+
+    @property
+    def n_features(self) -> int:
+        return self.training_size
+
+    def distances_from(self, X: Any) -> Distances:
+        values, row_ids, column_ids = unpack_table(X)
+        require_two_dimensions(values)
+        if column_ids is None:
+            require_finite(values)
+            _require_features(values.shape[1], self.training_size, ": a distance to each training item")
+            return StoredDistances.whole(values).select(columns=self.columns)
+        require_unique(column_ids, "the columns")
+        if not self.has_ids and (foreign := find(column_ids, pd.RangeIndex(self.training_size)) < 0).any():
+            raise ValueError(
+                f"The model was fitted on an array without ids, so the columns {a_few(column_ids[foreign])} "
+                "cannot be matched. Fit on a table, or pass X.to_numpy() to match by position."
+            )
+        needed = values[:, locate(self.ids, column_ids, "the columns, which must include every prototype")]
+        require_finite(needed, row_ids, self.ids)
+        return StoredDistances.whole(needed)
+
+
+@dataclass(frozen=True, eq=False)
+class SpacePrototypes(Prototypes):
+    space: DistanceSpace
+    columns: Integers
+
+    def distances_from(self, X: Any) -> Distances:
+        rows = self.space.positions(X)
+        if not len(rows):
+            raise ValueError("X holds no ids.")
+        return StoredDistances(self.space.matrix, rows, self.columns)
+
+
+def feature_names_of(X: Any, items: Array) -> pd.Index | None:
+    """The names of the columns of a table of vectors, if it has any."""
+    if np.ndim(items) != 2 or not hasattr(X, "columns"):
+        return None
+    names = as_index(X.columns)
+    return None if is_default(names) else names
+
+
+def _require_features(given: int, expected: int, meaning: str = "") -> None:
+    if given != expected:
+        raise ValueError(
+            f"X has {given} features, but widthwise is expecting {expected} features as input{meaning}."
+        )
