@@ -9,6 +9,7 @@ import pandas as pd
 
 from widthwise._text import counted
 from widthwise._types import Array, Floats, Integers
+from widthwise.space.audit import Audit, Triangles, audit_pairs, audit_triangles
 from widthwise.space.blocks import ComputedDistances, StoredDistances
 from widthwise.space.ids import as_index, id_array, locate, require_unique, row_ids_of
 from widthwise.space.matrix import as_floats, require_distances, square_matrix, unpack_table
@@ -59,6 +60,26 @@ class DistanceSpace:
         names = index if index is not None and len(index) == len(values) else pd.RangeIndex(len(values))
         return cls(ComputedDistances(measure, values, values, names, names).dense(n_jobs), index)
 
+    @classmethod
+    def from_graph(
+        cls,
+        graph: Any,
+        ids: Iterable[Hashable] | None = None,
+        *,
+        directed: bool | None = None,
+        weight: str | None = "weight",
+        n_jobs: int | None = -1,
+    ) -> Self:
+        """The nodes of a connected graph, with the lengths of the shortest paths as their distances.
+
+        In a SciPy sparse matrix, each stored entry [x, y], even a zero, is the length of an edge from x to y.
+        In a NetworkX graph, the nodes are the ids, and a length is the edge's attribute `weight`, or 1.
+        `weight=None` gives every edge the length 1, and `directed=False` lets it be taken both ways.
+        """
+        from widthwise.space.graphs import path_lengths
+
+        return cls(*path_lengths(graph, ids, directed, weight, n_jobs))
+
     @property
     def ids(self) -> Array:
         """The items' ids, in the order of the matrix."""
@@ -92,6 +113,42 @@ class DistanceSpace:
     def positions(self, ids: Iterable[Hashable]) -> Integers:
         """Where each id lies in the space. Unknown ids are refused by name."""
         return locate(as_index(ids), self._index, "the items of the space")
+
+    def audit(self, triangles: Triangles = "all", *, n_jobs: int | None = -1) -> Audit:
+        """Check the properties of a metric. The result is kept, so asking again costs nothing.
+
+        `triangles="all"` takes N^3 steps, and the other checks N^2. `"sample"` checks the triangles among
+        1,000 items, which can refute the inequality but not confirm it for more; `"none"` checks none.
+
+        >>> DistanceSpace([[0, 1, 5], [1, 0, 3], [5, 3, 0]], ids=["a", "b", "c"]).audit().triangle
+        Finding(holds=False, worst=1.0, witness=('a', 'b', 'c'))
+        """
+        if triangles not in ("all", "sample", "none"):
+            raise ValueError(f"triangles must be 'all', 'sample' or 'none'; got {triangles!r}.")
+
+        def check() -> Audit:
+            if triangles == "none":
+                scale = float(np.abs(self._row_ends).max())
+                return audit_pairs(self._matrix, self._index, self._row_ends[0], scale, n_jobs)
+            pairs = self.audit("none", n_jobs=n_jobs)
+            return audit_triangles(pairs, self._matrix, self._index, triangles == "sample", n_jobs)
+
+        return self.derived(("audit", triangles), check)
+
+    def closure(self, *, n_jobs: int | None = -1) -> Self:
+        """The same items under the greatest pseudo-metric that exceeds none of these distances.
+
+        Its d(x, y) is the length of the shortest path between x and y, each step taken in its shorter
+        direction. It is a metric unless two items are at distance zero.
+
+        >>> DistanceSpace([[0, 1, 5], [1, 0, 3], [5, 3, 0]]).closure().diameter
+        4.0
+        """
+        from widthwise.space.detours import shortest_path_closure  # Imports Numba.
+
+        if failure := self.audit("none", n_jobs=n_jobs).failure("sign"):
+            raise ValueError(f"Shortest paths need distances that are not negative, but {failure}.")
+        return type(self)(shortest_path_closure(self._matrix, n_jobs), self._index)
 
     def derived(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
         """`compute()`, kept under `key`: the space never changes, so neither does what follows from it."""
