@@ -1,0 +1,103 @@
+"""Boolean matrices stored as rows of 64-bit words, a thirty-second of the size of the distances."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+from scipy import sparse
+
+from widthwise._kernel import kernel
+from widthwise._memory import require_memory
+from widthwise._parallel import row_blocks
+from widthwise._types import Integers, Mask
+
+Bits: TypeAlias = NDArray[np.uint64]  # Column j is bit j % 64 of word j // 64, and spare bits are zero.
+
+ONE = np.uint64(1)
+WORDS_IN_A_CALL = 1 << 23  # At worst every bit is set, and a kernel still returns within a second.
+
+
+def words_for(columns: int) -> int:
+    return -(-columns // 64)
+
+
+def pack(mask: Mask) -> Bits:
+    """The last axis of `mask` as bits."""
+    packed = np.packbits(mask, axis=-1, bitorder="little")
+    padded = np.zeros((*mask.shape[:-1], 8 * words_for(mask.shape[-1])), np.uint8)
+    padded[..., : packed.shape[-1]] = packed
+    return padded.view(np.uint64)
+
+
+def unpack(bits: Bits, columns: int) -> Mask:
+    return np.unpackbits(bits.view(np.uint8), axis=-1, count=columns, bitorder="little").view(np.bool_)
+
+
+def row_counts(bits: Bits) -> Integers:
+    counts: Integers = np.bitwise_count(bits).sum(axis=1, dtype=np.int64)
+    return counts
+
+
+def to_sparse(bits: Bits, columns: int) -> Any:
+    """The same matrix as a boolean SciPy CSR array."""
+    ends = np.concatenate([[0], np.cumsum(row_counts(bits))])
+    index_type = np.dtype(np.int32 if ends[-1] < 2**31 else np.int64)
+    require_memory((index_type.itemsize + 1) * ends[-1], f"A sparse matrix of {ends[-1]:,} entries")
+    indices = np.empty(ends[-1], index_type)
+    for rows in row_blocks(len(bits), columns):
+        indices[ends[rows.start] : ends[rows.stop]] = np.flatnonzero(unpack(bits[rows], columns)) % columns
+    parts = np.ones(len(indices), np.bool_), indices, ends.astype(index_type)
+    return sparse.csr_array(parts, shape=(len(bits), columns))
+
+
+def column_totals(bits: Bits, weights: Integers, columns: int) -> Integers:
+    """For each column, the total weight of the rows that have it. A row of weight zero costs nothing."""
+    totals = np.zeros(columns, np.int64)
+    for rows in row_blocks(*bits.shape, WORDS_IN_A_CALL):
+        _add_rows(bits[rows], weights[rows], totals)
+    return totals
+
+
+def transpose(bits: Bits, columns: int) -> Bits:
+    flipped = np.empty((64 * bits.shape[1], words_for(len(bits))), np.uint64)
+    for words in row_blocks(flipped.shape[1], len(flipped), WORDS_IN_A_CALL):
+        _transpose_words(bits, flipped, words.start, words.stop)
+    return flipped[:columns]
+
+
+@kernel
+def _add_rows(bits: Bits, weights: Integers, totals: Integers) -> None:
+    for row in range(len(bits)):
+        weight = weights[row]
+        if weight:
+            for word in range(bits.shape[1]):
+                left = bits[row, word]
+                while left:
+                    totals[np.uint64(64 * word) + trailing_zeros(left)] += weight
+                    left &= left - ONE
+
+
+@kernel
+def _transpose_words(bits: Bits, flipped: Bits, start: int, stop: int) -> None:
+    """Flip every 64 x 64 square of a band at once, by swapping its quarters, then theirs, and so on."""
+    band = np.empty((64, bits.shape[1]), np.uint64)
+    for index in range(start, stop):
+        band[:] = 0
+        for row in range(min(64, len(bits) - 64 * index)):
+            for word in range(bits.shape[1]):
+                band[row, word] = bits[64 * index + row, word]
+        half, mask = 32, np.uint64(0xFFFFFFFF)
+        while half:
+            shift = np.uint64(half)
+            for row in range(64):
+                if not row & half:
+                    for word in range(bits.shape[1]):
+                        swapped = ((band[row, word] >> shift) ^ band[row + half, word]) & mask
+                        band[row, word] ^= swapped << shift
+                        band[row + half, word] ^= swapped
+            half //= 2
+            mask ^= mask << np.uint64(half)
+        for word in range(bits.shape[1]):
+            for row in range(64):
+                flipped[64 * word + row, index] = band[row, word]
