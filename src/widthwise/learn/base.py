@@ -1,13 +1,15 @@
 """What every estimator shares: reading a sample, keeping prototypes, and giving certificates."""
 
+from collections.abc import Callable, Iterator
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
+import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from widthwise._types import Array, Integers
+from widthwise._types import Array, Floats, Integers
 from widthwise.certificates.certificate import Certificate, Evidence
 from widthwise.certificates.methods import NotApplicableError, not_applicable
 from widthwise.learn.sample import ClosedSample, read_sample
@@ -15,6 +17,8 @@ from widthwise.space.blocks import Distances
 from widthwise.space.distance_space import DistanceSpace
 from widthwise.space.ids import id_array
 from widthwise.space.training import MetricLike, Training
+
+Result = TypeVar("Result")
 
 
 class Certifiable(ClassifierMixin, BaseEstimator):
@@ -40,6 +44,15 @@ class Certifiable(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return tuple(method for method in self._offered_methods if self._applies(method))
 
+    def _begin_fit(self) -> None:
+        self._validate_params()
+        self.__dict__.pop("_evidence", None)  # A fit that fails must not leave the last one's certificates.
+
+    def _offer(self, *methods: str) -> None:
+        """Finish a fit. The first method is the default."""
+        self._offered_methods = methods
+        self._evidence = {}
+
     def _applies(self, method: str) -> bool:
         try:
             self._evidence_for(method)
@@ -61,12 +74,25 @@ class Certifiable(ClassifierMixin, BaseEstimator):
         return hasattr(self, "_evidence")
 
 
+class Rule(Protocol):
+    """What a learner has learned: a frozen dataclass of numbers and arrays, which a model file can hold."""
+
+    @property
+    def cost(self) -> int:
+        """The work of deciding one item, in the units of reading one distance."""
+
+    def decide(self, to_prototypes: Floats) -> tuple[Integers, Floats]:
+        """Each row's class, as a position in `classes_`, and its width."""
+
+
 class Learner(Certifiable):
     """A classifier that sees items only through their distances to its prototypes."""
 
     metric: MetricLike
     metric_params: dict[str, Any] | None
     n_jobs: int | None
+    _rule: Rule
+    _width_deciles: Floats  # Of the training items' widths. They place the thresholds of `sure_width`.
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "metric": [str, callable, DistanceSpace],
@@ -74,20 +100,40 @@ class Learner(Certifiable):
         "n_jobs": [Integral, None],
     }
 
+    def predict(self, X: Any) -> Array:
+        """The class of each item."""
+        return self.predict_with_widths(X)[0]
+
+    def widths(self, X: Any) -> Floats:
+        """How firmly each item is classified. It is never negative."""
+        return self.predict_with_widths(X)[1]
+
+    def predict_with_widths(self, X: Any) -> tuple[Array, Floats]:
+        """`predict` and `widths`, from one set of distances."""
+        codes, widths = self._decide(self._to_prototypes(X))
+        return self.classes_[codes], widths
+
+    def _decide(self, distances: Distances) -> tuple[Integers, Floats]:
+        codes, widths = zip(*self._map_blocks(self._rule.decide, distances), strict=True)
+        return np.concatenate(codes), np.concatenate(widths)
+
+    def _map_blocks(self, function: Callable[[Floats], Result], distances: Distances) -> Iterator[Result]:
+        return distances.map_rows(
+            function, extra_cells=self._rule.cost, title="Predicting", n_jobs=self.n_jobs
+        )
+
     def _read_sample(self, X: Any, y: Any) -> tuple[Training, Integers]:
         """Check the parameters and the sample, and set `classes_`. Labels return as positions in it."""
-        self._validate_params()
-        self.__dict__.pop("_evidence", None)  # A fit that fails must not leave the last one's certificates.
+        self._begin_fit()
         training, self.classes_, labels = read_sample(self, X, y, self.metric, self.metric_params)
         return training, labels
 
-    def _keep(self, training: Training, prototypes: Integers, labels: Integers, *methods: str) -> None:
-        """Finish a fit: keep these candidates, and offer these certificate methods."""
+    def _keep(self, training: Training, labels: Integers, prototypes: Integers, widths: Floats) -> None:
+        """Keep these candidates as the prototypes. `widths` are those of the training items, or of many."""
         self.prototypes_ = prototypes
+        self._width_deciles = np.quantile(widths, np.linspace(0, 1, 11))
         self._prototypes = training.keep(prototypes)
         self._closed_sample = ClosedSample.of(training, labels)
-        self._offered_methods = methods
-        self._evidence = {}
 
     def _to_prototypes(self, X: Any) -> Distances:
         check_is_fitted(self)

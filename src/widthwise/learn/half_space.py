@@ -1,5 +1,6 @@
 """The exactly best half-space."""
 
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -7,12 +8,21 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval
 
-from widthwise._types import Array, Floats
+from widthwise._types import Floats, Integers
 from widthwise.certificates import half_space
 from widthwise.certificates.certificate import Evidence
 from widthwise.learn.base import Learner
 from widthwise.learn.pair_search import best_pair
 from widthwise.space.training import MetricLike, SpaceTraining
+
+
+@dataclass(frozen=True)
+class NearerOfTwo:
+    cost: int = 1
+
+    def decide(self, to_prototypes: Floats) -> tuple[Integers, Floats]:
+        signed = _signed_widths(to_prototypes)
+        return (signed > 0).astype(np.intp), np.abs(signed)
 
 
 class HalfSpaceClassifier(Learner):
@@ -78,23 +88,15 @@ class HalfSpaceClassifier(Learner):
         pair = best_pair(matrix, rows, signs, float(self.min_width), self.n_jobs)
         prototypes = np.array([pair.negative, pair.positive])
         self.margin_error_ = pair.errors / len(rows)
+        self._rule = NearerOfTwo()
         self._margins = signs * _signed_widths(matrix[np.ix_(rows, prototypes)])
-        self._keep(training, prototypes, labels, *methods)
+        self._keep(training, labels, prototypes, np.abs(self._margins))
+        self._offer(*methods)
         return self
 
     def decision_function(self, X: Any) -> Floats:
         """The signed width: how much nearer an item is to the second prototype than to the first."""
-        blocks = self._to_prototypes(X).map_rows(_signed_widths, title="Predicting", n_jobs=self.n_jobs)
-        return np.concatenate(list(blocks))
-
-    def predict(self, X: Any) -> Array:
-        """The class of the nearer prototype."""
-        is_second = self.decision_function(X) > 0
-        return self.classes_[is_second.astype(np.intp)]
-
-    def widths(self, X: Any) -> Floats:
-        """How much nearer each item is to one prototype than to the other."""
-        return np.abs(self.decision_function(X))
+        return np.concatenate(list(self._map_blocks(_signed_widths, self._to_prototypes(X))))
 
     def _gather_evidence(self, method: str) -> Evidence:
         sample = self._closed_sample

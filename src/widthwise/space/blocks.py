@@ -1,5 +1,6 @@
 """The one source of blocks of distances, whether they are stored or have to be computed."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -35,9 +36,9 @@ class Distances(ABC):
         """Every distance, on this thread, in the form of `as_floats`."""
 
     @property
-    def block_cells(self) -> int:
-        """How many distances make one block of work."""
-        return BLOCK_CELLS
+    def cost(self) -> int:
+        """Roughly how many stored distances can be read in the time that one of these takes."""
+        return 1
 
     def map_rows(
         self,
@@ -52,27 +53,15 @@ class Distances(ABC):
 
         `extra_cells` is the function's own work for one row, in the units of reading one distance.
         """
-        rows, columns = self.shape
-        blocks = row_blocks(rows, columns * BLOCK_CELLS // self.block_cells + extra_cells)
+        blocks = row_blocks(self.shape[0], self.shape[1] * self.cost + extra_cells)
         arguments = (
             (function, self.select(block), *(values[block] for values in by_row), *shared) for block in blocks
         )
         return run_blocks(_on_block, arguments, count=len(blocks), title=title, n_jobs=n_jobs)
 
-    def dense(self, n_jobs: int | None = -1, dtype: type[np.floating[Any]] = np.float64) -> Floats:
-        """Every distance, in one array. Computed ones are kept as `dtype`."""
-        rows, columns = self.shape
-        require_memory(
-            rows * columns * np.dtype(dtype).itemsize,
-            f"A matrix of {rows:,} by {columns:,} distances",
-            "The vote needs no such matrix.",
-        )
-        matrix, filled = np.empty(self.shape, dtype), 0
-        for block in self.map_rows(np.asarray, title="Computing distances", n_jobs=n_jobs):
-            matrix[filled : filled + len(block)] = block
-            filled += len(block)
-        matrix.flags.writeable = False
-        return matrix
+    @abstractmethod
+    def dense(self, n_jobs: int | None = -1) -> Floats:
+        """Every distance, in one array like that of `compute`, but on all the workers."""
 
 
 def _on_block(function: Callable[..., Result], distances: Distances, *arguments: Any) -> Result:
@@ -106,7 +95,7 @@ class StoredDistances(Distances):
             return as_floats(self.matrix[rows].take(columns, axis=1))
         return as_floats(self.matrix[np.ix_(self.rows, columns)])
 
-    def dense(self, n_jobs: int | None = -1, dtype: type[np.floating[Any]] = np.float64) -> Floats:
+    def dense(self, n_jobs: int | None = -1) -> Floats:
         return self.compute()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -140,8 +129,8 @@ class ComputedDistances(Distances):
         return len(self.row_items), len(self.column_items)
 
     @property
-    def block_cells(self) -> int:
-        return max(1, BLOCK_CELLS // self.metric.cost(self.column_items))
+    def cost(self) -> int:
+        return self.metric.cost(self.column_items)
 
     def select(self, rows: Selection = ALL, columns: Selection = ALL) -> Self:
         return replace(
@@ -156,3 +145,28 @@ class ComputedDistances(Distances):
         return as_floats(
             self.metric.between(self.row_items, self.column_items, self.row_ids, self.column_ids)
         )
+
+    def dense(self, n_jobs: int | None = -1) -> Floats:
+        rows, columns = self.shape
+        require_memory(8 * rows * columns, f"A matrix of {rows:,} by {columns:,} distances")
+        # A named metric is symmetric, so among one set of items half of the work is enough.
+        mirrored = self.row_items is self.column_items and not callable(self.metric.function)
+        side = max(1, math.isqrt(BLOCK_CELLS // 8 // self.cost))
+        row_runs = row_blocks(rows, 1, max(side, side * side // columns))
+        tiles = [
+            (down, across)
+            for down in row_runs
+            for across in row_blocks(columns, 1, max(side, side * side // rows))
+            if not mirrored or across.start >= down.start
+        ]
+        arguments = ((self.select(*tile),) for tile in tiles)
+        computed = run_blocks(
+            type(self).compute, arguments, count=len(tiles), title="Computing distances", n_jobs=n_jobs
+        )
+        matrix = np.empty(self.shape)
+        for (down, across), tile in zip(tiles, computed, strict=True):
+            if mirrored:
+                matrix[across, down] = tile.T
+            matrix[down, across] = tile
+        matrix.flags.writeable = False
+        return matrix

@@ -38,7 +38,7 @@ class ItemPrototypes(Prototypes):
 
     @property
     def n_features(self) -> int | None:
-        return self.items.shape[1] if self.items.ndim == 2 else None
+        return self.items.shape[1] if self.items.ndim == 2 and not callable(self.metric.function) else None
 
     def distances_from(self, X: Any) -> Distances:
         items = self.metric.read(X)
