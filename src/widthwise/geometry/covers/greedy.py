@@ -32,7 +32,9 @@ def _bit_count(word: np.uint64) -> int:
 
 
 @kernel
-def _take_balls_that_gain(gain: int, members: Bits, ceilings: Integers, uncovered: Bits, chosen: Mask) -> None:
+def _take_balls_that_gain(
+    gain: int, members: Bits, ceilings: Integers, uncovered: Bits, chosen: Mask
+) -> None:
     """A ball's gain can only fall, so its last count is a ceiling, and only the highest are recounted."""
     for centre in range(len(members)):
         if ceilings[centre] == gain:

@@ -7,8 +7,9 @@ from widthwise._types import Integers
 from widthwise.geometry.balls import Balls
 from widthwise.geometry.bits import Bits, column_totals, row_counts
 
-UNIT = 1 << 24  # The price of one ball.
+TOP_PRICE = 1 << 20  # Sums over a million balls of a million items still fit in 64 bits.
 MOST_ROUNDS = 300
+FIRST_STEP = 0.5
 
 
 def counting_bound(balls: Balls) -> int:
@@ -19,34 +20,30 @@ def counting_bound(balls: Balls) -> int:
 
 
 def lagrangian_bound(balls: Balls, known_size: int, budget: int) -> int:
-    """The Lagrangian bound, raised by subgradient steps towards that of the linear program.
+    """The Lagrangian bound, raised towards that of the linear program for about `budget` operations.
 
-    Give each item a price, not negative. A cover's balls hold every item, so its size is at least the sum of
-    the prices, less the amounts by which balls' contents cost more than 1.
+    Give each item a price, not negative, and choose a cap. The balls of a cover hold every item, so the sum
+    of the prices is at most a cap for each of them, plus all that any balls hold beyond the cap.
     """
-    item_counts, ball_counts = row_counts(balls.holders), row_counts(balls.members)
-    item_costs, ball_costs = item_counts + balls.holders.shape[1], ball_counts + balls.members.shape[1]
-    rounds = min(MOST_ROUNDS, budget // int(item_costs.sum()))
-    scale = 1 / item_counts  # An item in many balls moves many sums, so its price must move slowly.
-    prices, direction = scale * UNIT, np.zeros(balls.items)
+    counts = row_counts(balls.holders)
+    rounds = min(MOST_ROUNDS, budget // (int(counts.sum()) + balls.holders.size))
+    prices, direction = 1 / counts, np.zeros(balls.items)
     best = 0
     for done in range(rounds):
-        whole = prices.astype(np.int64)
-        contents = column_totals(balls.holders, whole, balls.centres)
-        if not done:
-            prices *= UNIT / contents.max()
-            continue
-        excess = np.maximum(contents - UNIT, 0)
-        value = int(whole.sum()) - int(excess.sum())
-        best = max(best, value)
-        if best > (known_size - 1) * UNIT:
+        whole = np.ceil(prices * (TOP_PRICE / prices.max())).astype(np.int64)
+        contents, total = column_totals(balls.holders, whole, balls.centres), int(whole.sum())
+        descending = np.sort(contents)[::-1]
+        cap = int(descending[np.searchsorted(np.cumsum(descending), total)])  # The best for these prices.
+        excess = int(np.maximum(contents - cap, 0).sum())
+        best = max(best, -((excess - total) // cap))
+        if best >= known_size:
             break
-        slope = 1.0 - column_totals(balls.members, np.sign(excess), balls.items)
-        direction = MOMENTUM * direction + (1 - MOMENTUM) * slope
-        prices = np.minimum(prices * np.exp(STEP * (1 - done / rounds) * np.maximum(direction, -CLIP)), UNIT)
-    return -(-best // UNIT)
+        # A subgradient step: an item in none of the fullest balls gets dearer, and one in several cheaper.
+        slope = 1 - column_totals(balls.members, (contents >= cap).astype(np.int64), balls.items)
+        direction += (slope - direction) / 2
+        prices *= np.exp(FIRST_STEP * (1 - done / rounds) * np.maximum(direction, -1))
+    return best
 
-MOMENTUM, STEP, CLIP = 0.5, 0.5, 1.0
 
 @kernel
 def _count_apart(holders: Bits, order: Integers) -> int:

@@ -38,14 +38,14 @@ def reduce_to_core(balls: Balls) -> Core:
     forced, positions = np.empty(0, np.int64), np.arange(balls.centres)
     for _ in range(MOST_ROUNDS):
         before = balls.items + balls.centres
+        kept = _uncontained(balls.members, balls.holders, balls.members.any(axis=1), keep_smaller=False)
+        balls, positions = balls.of_centres(kept), positions[kept]
         lone = balls.holders[row_counts(balls.holders) == 1]
         needed = np.flatnonzero(unpack(np.bitwise_or.reduce(lone, axis=0), balls.centres))
         forced = np.concatenate([forced, positions[needed]])
         open_items = ~balls.covered_by(needed)
         balls = balls.of_items(_uncontained(balls.holders, balls.members, open_items, keep_smaller=True))
-        kept = _uncontained(balls.members, balls.holders, balls.members.any(axis=1), keep_smaller=False)
-        balls, positions = balls.of_centres(kept), positions[kept]
-        if balls.items + balls.centres >= 0.99 * before:
+        if balls.items + balls.centres >= 0.85 * before:
             break
     return Core(forced, balls, positions)
 
