@@ -1,0 +1,81 @@
+"""The examples' balls, and the graph of the examples that no labelling satisfies together."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from widthwise._kernel import kernel
+from widthwise._memory import require_memory
+from widthwise._parallel import row_blocks
+from widthwise._types import Array, Floats
+from widthwise.geometry.bits import ONE, Bits, pack, transpose, words_for
+from widthwise.learn.width_search.examples import Examples
+from widthwise.space.matrix import as_floats
+
+CACHED_CELLS = 1 << 17
+STRIP_WORDS = 64  # Narrow strips keep the product's tables and unions in the cache.
+WORDS_IN_A_CALL = 1 << 29
+
+
+def open_balls(matrix: Array, examples: Examples, widths: Floats) -> Bits:
+    """For each width and example, its own item and those nearer than the width. One read serves all."""
+    count, size = len(examples.items), len(matrix)
+    require_memory(
+        count * ((len(widths) + 1) * size + 10 * count) / 8,
+        f"Finding the conflicts of {count:,} labelled items among {size:,}",
+    )
+    balls = np.zeros((len(widths), count, words_for(size)), np.uint64)
+    octets = balls.view(np.uint8)[..., : -(-size // 8)]
+    limits = {precision: _rounded_up(widths, precision) for precision in (np.float32, np.float64)}
+    for rows in row_blocks(count, size, CACHED_CELLS):
+        block = as_floats(matrix[examples.items[rows]])
+        for index, limit in enumerate(limits[block.dtype.type]):
+            octets[index, rows] = np.packbits(block < limit, axis=1, bitorder="little")
+    words, bits = np.divmod(examples.items, 64)
+    balls[:, np.arange(count), words] |= ONE << bits.astype(np.uint64)
+    return balls
+
+
+def conflict_graph(balls: Bits, examples: Examples) -> Bits:
+    """For each example, the examples of other classes whose balls meet its own."""
+    count, runs = len(balls), examples.class_runs
+    graph = np.zeros((count, words_for(count)), np.uint64)
+    # Each edge is found from its earlier class, so the last class needs no row and the first no column.
+    first_word = runs[0].stop // 64
+    for strip in row_blocks(graph.shape[1] - first_word, 1, STRIP_WORDS):
+        start, stop = first_word + strip.start, first_word + strip.stop
+        holders = transpose(balls[64 * start : 64 * stop], 64 * balls.shape[1])
+        earlier = runs[examples.labels[min(64 * stop, count) - 1]].start
+        table = np.zeros((256, stop - start), np.uint64)
+        for rows in row_blocks(earlier, holders.size // 8, WORDS_IN_A_CALL):
+            unions = np.zeros((rows.stop - rows.start, stop - start), np.uint64)
+            _multiply(balls[rows].view(np.uint8), holders, table, unions)
+            graph[rows, start:stop] = unions
+    for label, run in enumerate(runs[:-1]):
+        graph[run] &= pack(examples.labels > label)
+    graph |= transpose(graph, count)
+    return graph
+
+
+def _rounded_up(widths: Floats, precision: type[np.floating]) -> Floats:
+    """The widths in the distances' own type, such that the same distances fall below them."""
+    with np.errstate(under="ignore", over="ignore"):
+        nearest = widths.astype(precision)
+        return np.where(nearest < widths, np.nextafter(nearest, precision(np.inf)), nearest)
+
+
+@kernel
+def _multiply(left: NDArray[np.uint8], right: Bits, table: Bits, unions: Bits) -> None:
+    """The Boolean product, by the Four Russians: with the 256 unions of eight rows, a byte is one look-up."""
+    words = right.shape[1]
+    for octet in range(left.shape[1]):
+        for bit in range(8):
+            added = right[8 * octet + bit]
+            for subset in range(1 << bit):
+                without, joined = table[subset], table[subset + (1 << bit)]
+                for word in range(words):
+                    joined[word] = without[word] | added[word]
+        for row in range(len(left)):
+            if left[row, octet]:
+                union, named = unions[row], table[left[row, octet]]
+                for word in range(words):
+                    union[word] |= named[word]
