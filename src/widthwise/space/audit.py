@@ -109,7 +109,8 @@ class Audit:
             False: "not a metric",
             None: "possibly a metric" if self.duplicates else "possibly a pseudo-metric",
         }[self.is_pseudo_metric]
-        heading = f"{counted(self.items, 'item')}: {kind} (round-off up to {self.tolerance:.2g} is ignored)."
+        allowance = f" (round-off up to {self.tolerance:.2g} is ignored)" if self.tolerance else ""
+        heading = f"{counted(self.items, 'item')}: {kind}{allowance}."
         return "\n".join([heading, *(f"  {name + ':':<12}{self.describe(name)}" for name in METRIC)])
 
     def _all_hold(self, names: Iterable[Property]) -> bool | None:
@@ -120,18 +121,18 @@ class Audit:
 def round_off(matrix: Array, scale: float) -> float:
     """How large an error rounding can explain, where the largest magnitude is `scale`.
 
-    The values decide, not their type: single precision may have been widened since, and it holds small whole
-    numbers exactly.
+    Whole numbers that their type holds exactly have none. Otherwise the values decide, not their type, since
+    single precision may have been widened since.
     """
 
     def blocks() -> Iterator[Floats]:
         return (as_floats(matrix[rows]) for rows in row_blocks(len(matrix), len(matrix), TILE * TILE))
 
-    whole = scale <= 2**24 and all(np.array_equal(block, np.rint(block)) for block in blocks())
-    single = (
-        not whole
-        and scale <= float(np.finfo(np.float32).max)
-        and all(np.array_equal(block, block.astype(np.float32)) for block in blocks())
+    exact_up_to = 2**24 if matrix.dtype == np.float32 else 2**50
+    if scale <= exact_up_to and all(np.array_equal(block, np.rint(block)) for block in blocks()):
+        return 0.0
+    single = scale <= float(np.finfo(np.float32).max) and all(
+        np.array_equal(block, block.astype(np.float32, copy=False)) for block in blocks()
     )
     return scale * (SINGLE_ROUND_OFF if single else DOUBLE_ROUND_OFF)
 
@@ -141,8 +142,9 @@ def audit_pairs(matrix: Array, ids: pd.Index, lowest: Floats, scale: float, n_jo
     tolerance = round_off(matrix, scale)
     tiles = list(combinations_with_replacement(row_blocks(len(matrix), 1, TILE), 2))
     # Rounding to single precision moves no zero, so a duplicate is judged in double precision.
+    zero = min(tolerance, scale * DOUBLE_ROUND_OFF)
     arguments = (
-        (matrix[rows, columns], matrix[columns, rows], rows.start, columns.start, scale * DOUBLE_ROUND_OFF)
+        (matrix[rows, columns], matrix[columns, rows], rows.start, columns.start, zero)
         for rows, columns in tiles
     )
     results = run_blocks(_check_tile, arguments, count=len(tiles), title="Checking pairs", n_jobs=n_jobs)

@@ -39,10 +39,11 @@ def shortest_path_closure(matrix: Array, n_jobs: int | None) -> Floats:
     np.fill_diagonal(paths, 0)
     tiles = _tiles(size, upper=True)
     for pivots in row_blocks(size, 1, PIVOTS):
-        among = paths[pivots, pivots].copy()
+        direct = np.minimum(paths[pivots], paths[:, pivots].T)  # Only the upper triangle is kept up to date.
+        among = direct[:, pivots].copy()
         for stop in range(len(among)):
             np.minimum(among, among[:, stop, None] + among[stop], out=among)
-        legs = min_plus(among, np.hstack([paths[: pivots.start, pivots].T, paths[pivots, pivots.start :]]))
+        legs = min_plus(among, direct)
         arguments = ((legs[:, rows].T, legs[:, columns]) for rows, columns in tiles)
         detours = run_blocks(min_plus, arguments, count=len(tiles), title="Finding paths", n_jobs=n_jobs)
         for tile, lengths in zip(tiles, detours, strict=True):
