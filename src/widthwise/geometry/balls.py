@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from widthwise._kernel import kernel
 from widthwise._memory import require_memory
 from widthwise._parallel import row_blocks, run_blocks
 from widthwise._types import Array, Floats, Integers, Mask
-from widthwise.geometry.bits import ONE, Bits, transpose, unpack, words_for
+from widthwise.geometry.bits import Bits, row_counts, set_diagonal, transpose, unpack, words_for
 from widthwise.space.distance_space import DistanceSpace
 from widthwise.space.matrix import as_floats
 
@@ -42,6 +43,21 @@ class Balls:
     @property
     def centres(self) -> int:
         return len(self.members)
+
+    @cached_property
+    def holder_counts(self) -> Integers:
+        """How many balls each item lies in."""
+        return row_counts(self.holders)
+
+    @cached_property
+    def sizes(self) -> Integers:
+        """How many items each ball holds."""
+        return row_counts(self.members)
+
+    @property
+    def pairs(self) -> int:
+        """How many items the balls hold in all."""
+        return int(self.sizes.sum())
 
     def of_items(self, kept: Mask) -> Self:
         return self.from_holders(self.holders[kept], self.centres)
@@ -79,12 +95,12 @@ def holders_at(space: DistanceSpace, radii: Sequence[float], n_jobs: int | None)
         for rows, part in zip(blocks, parts, strict=True):
             packed[:, rows] = part
         for radius, holders in zip(group, packed, strict=True):
-            inside = np.flatnonzero(in_own_ball(space, radius))
-            holders[inside, inside // 64] |= ONE << (inside % 64).astype(np.uint64)
+            set_diagonal(holders, in_own_ball(space, radius))
             yield holders
 
 
 def in_own_ball(space: DistanceSpace, radius: float) -> Mask:
+    """Whether d(x, x) <= radius, or is only round-off."""
     diagonal = space.matrix.diagonal().astype(np.float64)
     inside = diagonal <= radius
     if radius >= 0 and not inside.all():

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from scipy import sparse
 
 from widthwise._kernel import kernel
@@ -35,19 +35,27 @@ def unpack(bits: Bits, columns: int) -> Mask:
 
 
 def row_counts(bits: Bits) -> Integers:
-    counts: Integers = np.bitwise_count(bits).sum(axis=1, dtype=np.int64)
+    counts: Integers = np.bitwise_count(bits).sum(axis=1, dtype=np.uint32).astype(np.int64)
     return counts
 
 
-def to_sparse(bits: Bits, columns: int) -> Any:
-    """The same matrix as a boolean SciPy CSR array."""
+def set_diagonal(bits: Bits, values: Mask) -> None:
+    """Overwrite the diagonal of a square matrix."""
+    rows = np.arange(len(bits))
+    own = ONE << (rows % 64).astype(np.uint64)
+    bits[rows, rows // 64] = bits[rows, rows // 64] & ~own | own * values
+
+
+def to_sparse(bits: Bits, columns: int, dtype: DTypeLike = np.bool_) -> Any:
+    """The same matrix as a SciPy CSR array."""
     ends = np.concatenate([[0], np.cumsum(row_counts(bits))])
     index_type = np.dtype(np.int32 if ends[-1] < 2**31 else np.int64)
-    require_memory((index_type.itemsize + 1) * ends[-1], f"A sparse matrix of {ends[-1]:,} entries")
+    entry_bytes = index_type.itemsize + np.dtype(dtype).itemsize
+    require_memory(entry_bytes * ends[-1], f"A sparse matrix of {ends[-1]:,} entries")
     indices = np.empty(ends[-1], index_type)
-    for rows in row_blocks(len(bits), columns):
-        indices[ends[rows.start] : ends[rows.stop]] = np.flatnonzero(unpack(bits[rows], columns)) % columns
-    parts = np.ones(len(indices), np.bool_), indices, ends.astype(index_type)
+    for rows in row_blocks(*bits.shape, WORDS_IN_A_CALL):
+        _list_columns(bits[rows], indices[ends[rows.start] :])
+    parts = np.ones(len(indices), dtype), indices, ends.astype(index_type)
     return sparse.csr_array(parts, shape=(len(bits), columns))
 
 
@@ -61,9 +69,22 @@ def column_totals(bits: Bits, weights: Integers, columns: int) -> Integers:
 
 def transpose(bits: Bits, columns: int) -> Bits:
     flipped = np.empty((64 * bits.shape[1], words_for(len(bits))), np.uint64)
+    band = np.empty((64, bits.shape[1]), np.uint64)  # Allocating inside a kernel doubles its compile time.
     for words in row_blocks(flipped.shape[1], len(flipped), WORDS_IN_A_CALL):
-        _transpose_words(bits, flipped, words.start, words.stop)
+        _transpose_words(bits, flipped, band, words.start, words.stop)
     return flipped[:columns]
+
+
+@kernel
+def _list_columns(bits: Bits, indices: Integers) -> None:
+    listed = np.uint64(0)
+    for row in range(len(bits)):
+        for word in range(bits.shape[1]):
+            left = bits[row, word]
+            while left:
+                indices[listed] = np.uint64(64 * word) + trailing_zeros(left)
+                listed += ONE
+                left &= left - ONE
 
 
 @kernel
@@ -79,14 +100,13 @@ def _add_rows(bits: Bits, weights: Integers, totals: Integers) -> None:
 
 
 @kernel
-def _transpose_words(bits: Bits, flipped: Bits, start: int, stop: int) -> None:
+def _transpose_words(bits: Bits, flipped: Bits, band: Bits, start: int, stop: int) -> None:
     """Flip every 64 x 64 square of a band at once, by swapping its quarters, then theirs, and so on."""
-    band = np.empty((64, bits.shape[1]), np.uint64)
     for index in range(start, stop):
-        band[:] = 0
-        for row in range(min(64, len(bits) - 64 * index)):
+        for row in range(64):
+            present = 64 * index + row < len(bits)
             for word in range(bits.shape[1]):
-                band[row, word] = bits[64 * index + row, word]
+                band[row, word] = bits[64 * index + row, word] if present else np.uint64(0)
         half, mask = 32, np.uint64(0xFFFFFFFF)
         while half:
             shift = np.uint64(half)

@@ -11,7 +11,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from widthwise._memory import require_memory
 from widthwise._types import Integers
 from widthwise.geometry.balls import Balls
-from widthwise.geometry.bits import row_counts, to_sparse
+from widthwise.geometry.bits import to_sparse
 
 BYTES_FOR_AN_ENTRY = 200  # HiGHS keeps several copies of the matrix.
 SOLVER_SLACK = 1e-3  # Far more than HiGHS's tolerances can add to its bound.
@@ -20,7 +20,7 @@ SOLVER_SLACK = 1e-3  # Far more than HiGHS's tolerances can add to its bound.
 def solve_integer_program(balls: Balls, known: Integers, time_limit: float) -> tuple[Integers, int]:
     """The better of `known` and the best cover found in `time_limit` seconds, and the proven lower bound."""
     require_memory(
-        BYTES_FOR_AN_ENTRY * int(row_counts(balls.holders).sum()),
+        BYTES_FOR_AN_ENTRY * balls.pairs,
         "The integer program for this cover",
         'Use method="refined".',
     )

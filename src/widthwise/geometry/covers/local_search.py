@@ -33,7 +33,7 @@ def improve(balls: Balls, centres: Integers, lower_bound: int, budget: int) -> I
     uncovered = balls.items
     for centre in centres.tolist():
         uncovered = _flip(balls.members, items, table, centre, 1, uncovered)[0]
-    state = np.array([0, len(centres), len(centres), uncovered])
+    state = np.array([1, len(centres), len(centres), uncovered])
     for spent in range(0, budget, WORK_IN_A_CALL):
         work = min(WORK_IN_A_CALL, budget - spent)
         _search(balls.holders, balls.members, items, table, state, lower_bound, work)

@@ -5,17 +5,19 @@ import numpy as np
 from widthwise._kernel import kernel
 from widthwise._types import Integers
 from widthwise.geometry.balls import Balls
-from widthwise.geometry.bits import Bits, column_totals, row_counts
+from widthwise.geometry.bits import Bits, column_totals, to_sparse
 
 TOP_PRICE = 1 << 20  # Sums over a million balls of a million items still fit in 64 bits.
 MOST_ROUNDS = 300
-FIRST_STEP = 0.5
+FIRST_STEP = 0.4
+WORK_FOR_AN_ITEM = 40  # In each round, beyond one operation for each ball that holds it.
 
 
 def counting_bound(balls: Balls) -> int:
     """The better of two counts: items of which no two share a ball, and the largest balls that hold N."""
-    apart = _count_apart(balls.holders, np.argsort(row_counts(balls.holders), kind="stable"))
-    held = np.cumsum(np.sort(row_counts(balls.members))[::-1])
+    rarest_first = np.argsort(balls.holder_counts, kind="stable")
+    apart = _count_apart(balls.holders, rarest_first, np.zeros(balls.holders.shape[1], np.uint64))
+    held = np.cumsum(np.sort(balls.sizes)[::-1])
     return max(apart, int(np.count_nonzero(held < balls.items)) + (balls.items > 0))
 
 
@@ -25,13 +27,15 @@ def lagrangian_bound(balls: Balls, known_size: int, budget: int) -> int:
     Give each item a price, not negative, and choose a cap. The balls of a cover hold every item, so the sum
     of the prices is at most a cap for each of them, plus all that any balls hold beyond the cap.
     """
-    counts = row_counts(balls.holders)
-    rounds = min(MOST_ROUNDS, budget // (int(counts.sum()) + balls.holders.size))
-    prices, direction = 1 / counts, np.zeros(balls.items)
+    rounds = min(MOST_ROUNDS, budget // (balls.pairs + WORK_FOR_AN_ITEM * balls.items))
+    if not rounds:
+        return 0
+    members = to_sparse(balls.members, balls.items, np.int64)
+    prices, direction = balls.holder_counts**-1.5, np.zeros(balls.items)
     best = 0
     for done in range(rounds):
         whole = np.ceil(prices * (TOP_PRICE / prices.max())).astype(np.int64)
-        contents, total = column_totals(balls.holders, whole, balls.centres), int(whole.sum())
+        contents, total = members @ whole, int(whole.sum())
         descending = np.sort(contents)[::-1]
         cap = int(descending[np.searchsorted(np.cumsum(descending), total)])  # The best for these prices.
         excess = int(np.maximum(contents - cap, 0).sum())
@@ -46,8 +50,8 @@ def lagrangian_bound(balls: Balls, known_size: int, budget: int) -> int:
 
 
 @kernel
-def _count_apart(holders: Bits, order: Integers) -> int:
-    used, count = np.zeros(holders.shape[1], np.uint64), 0
+def _count_apart(holders: Bits, order: Integers, used: Bits) -> int:
+    count = 0
     for item in order:
         shared = np.uint64(0)
         for word in range(len(used)):

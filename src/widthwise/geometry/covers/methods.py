@@ -12,7 +12,6 @@ import numpy as np
 from widthwise._text import a_few, counted
 from widthwise._types import Floats, Integers
 from widthwise.geometry.balls import Balls, checked_radius, holders_at
-from widthwise.geometry.bits import Bits, row_counts
 from widthwise.geometry.covers.greedy import greedy_cover
 from widthwise.geometry.covers.local_search import improve
 from widthwise.geometry.covers.lower_bounds import counting_bound, lagrangian_bound
@@ -21,9 +20,13 @@ from widthwise.space.distance_space import DistanceSpace
 
 Method: TypeAlias = Literal["greedy", "refined", "exact"]
 
-# The budgets of "refined" at effort 1, in operations for each item of the space.
-SEARCH_WORK = 8000
-BOUND_WORK = 4000
+# The budgets of "refined" at effort 1, in operations for each pair of an item and a ball that holds it.
+REDUCTION_WORK = 10
+BOUND_WORK = 20
+SEARCH_WORK = 20
+EXACT_SEARCH_WORK = 200  # On a large problem, local search finds smaller covers than HiGHS does in time.
+LEAST_PAIRS = 100_000  # A small problem is given a few milliseconds all the same.
+MOST_PAIRS_FOR_AN_ITEM = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,9 +127,10 @@ def covering_numbers(
     found: list[Cover] = []
     pairs = 0
     for radius, holders in zip(ascending, holders_at(space, ascending, n_jobs), strict=True):
-        pairs_before, pairs = pairs, _count_pairs(space, radius, holders)
+        balls = Balls.from_holders(holders, len(space))
+        _require_a_cover(space, radius, balls)
+        pairs_before, pairs = pairs, balls.pairs
         if pairs != pairs_before:
-            balls = Balls.from_holders(holders, len(space))
             centres, lower_bound = _solve(balls, method, effort, time_limit)
             if found and len(found[-1]) < len(centres):
                 centres = found[-1].centres
@@ -142,16 +146,13 @@ def covering_numbers(
     return CoveringNumbers(tuple(by_radius[radius] for radius in wanted))
 
 
-def _count_pairs(space: DistanceSpace, radius: float, holders: Bits) -> int:
-    """How many items the balls hold in all, provided that they hold each."""
-    counts = row_counts(holders)
-    if not counts.all():
-        stranded = counts == 0
+def _require_a_cover(space: DistanceSpace, radius: float, balls: Balls) -> None:
+    stranded = balls.holder_counts == 0
+    if stranded.any():
         raise ValueError(
             f"There is no cover of radius {radius:g}: no item, not even itself, is that near to "
             f"{a_few(space.index[stranded])}. The least radius with a cover is {space.row_ends[0].max()}."
         )
-    return int(counts.sum())
 
 
 def _solve(balls: Balls, method: Method, effort: float, time_limit: float) -> tuple[Integers, int]:
@@ -159,13 +160,14 @@ def _solve(balls: Balls, method: Method, effort: float, time_limit: float) -> tu
     if method == "greedy" or len(plain) == plain_bound:
         return plain, plain_bound
 
-    core = reduce_to_core(balls)
+    budget = effort * max(LEAST_PAIRS, min(balls.pairs, MOST_PAIRS_FOR_AN_ITEM * balls.items))
+    core = reduce_to_core(balls, int(REDUCTION_WORK * budget))
     centres = greedy_cover(core.balls)
     bound = max(counting_bound(core.balls), plain_bound - len(core.forced))
-    budget = effort * balls.items
     if bound < len(centres):
         bound = max(bound, lagrangian_bound(core.balls, len(centres), int(BOUND_WORK * budget)))
-        centres = improve(core.balls, centres, bound, int(SEARCH_WORK * budget))
+        search_work = EXACT_SEARCH_WORK if method == "exact" else SEARCH_WORK
+        centres = improve(core.balls, centres, bound, int(search_work * budget))
     if method == "exact" and bound < len(centres):
         from widthwise.geometry.covers.integer_program import solve_integer_program  # Imports HiGHS.
 

@@ -9,12 +9,11 @@ from widthwise._kernel import kernel
 from widthwise._parallel import row_blocks
 from widthwise._types import Integers, Mask
 from widthwise.geometry.balls import Balls
-from widthwise.geometry.bits import ONE, Bits, pack, row_counts, unpack
+from widthwise.geometry.bits import ONE, Bits, pack, unpack
 
 MOST_ROUNDS = 20
-WORDS_FOR_A_CELL = 2  # What one search for contained rows may cost, for each cell of the matrix.
-LEAST_WORDS = 1 << 24
-WORDS_IN_A_CALL = 1 << 26
+WORTH_ANOTHER_ROUND = 0.85  # Another round follows one that leaves less than this share.
+WORDS_IN_A_CALL = 1 << 28
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +28,8 @@ class Core:
         return np.union1d(self.forced, self.positions[centres])
 
 
-def reduce_to_core(balls: Balls) -> Core:
-    """Apply three rules until they stop paying.
+def reduce_to_core(balls: Balls, budget: int) -> Core:
+    """Apply three rules until they stop paying. A search for contained rows reads about `budget` words.
 
     An item in one ball alone forces that ball. An item that lies in all the balls of another is covered along
     with it. A ball inside another is never needed.
@@ -38,35 +37,39 @@ def reduce_to_core(balls: Balls) -> Core:
     forced, positions = np.empty(0, np.int64), np.arange(balls.centres)
     for _ in range(MOST_ROUNDS):
         before = balls.items + balls.centres
-        kept = _uncontained(balls.members, balls.holders, balls.members.any(axis=1), keep_smaller=False)
+        kept = _uncontained(balls.members, balls.holders, balls.sizes, budget, keep_smaller=False)
         balls, positions = balls.of_centres(kept), positions[kept]
-        lone = balls.holders[row_counts(balls.holders) == 1]
+        lone = balls.holders[balls.holder_counts == 1]
         needed = np.flatnonzero(unpack(np.bitwise_or.reduce(lone, axis=0), balls.centres))
         forced = np.concatenate([forced, positions[needed]])
-        open_items = ~balls.covered_by(needed)
-        balls = balls.of_items(_uncontained(balls.holders, balls.members, open_items, keep_smaller=True))
-        if balls.items + balls.centres >= 0.85 * before:
+        open_counts = np.where(balls.covered_by(needed), 0, balls.holder_counts)
+        kept = _uncontained(balls.holders, balls.members, open_counts, budget, keep_smaller=True)
+        balls = balls.of_items(kept)
+        if balls.items + balls.centres >= WORTH_ANOTHER_ROUND * before:
             break
     return Core(forced, balls, positions)
 
 
-def _uncontained(rows: Bits, columns: Bits, present: Mask, keep_smaller: bool) -> Mask:
-    """`present` without one of each two rows of which one contains the other, as far as the budget goes."""
-    sizes = row_counts(rows)
+def _uncontained(rows: Bits, columns: Bits, sizes: Integers, budget: int, keep_smaller: bool) -> Mask:
+    """The rows with a size, less one of each two of which one contains the other, as far as `budget` goes.
+
+    Small rows come first, since they are the cheapest to test and the likeliest to lie inside another.
+    """
     order = np.argsort(sizes, kind="stable")
-    kept, budget = pack(present), max(LEAST_WORDS, WORDS_FOR_A_CELL * len(rows) * len(columns))
+    kept = pack(sizes > 0)
     for part in row_blocks(len(order), int(sizes.max(initial=0)) * len(kept), WORDS_IN_A_CALL):
-        budget -= _drop_contained(rows, columns, order[part], kept, keep_smaller)
-        if budget < 0:
-            break
+        budget = _drop_contained(rows, columns, order[part], kept, kept.copy(), keep_smaller, budget)
     return unpack(kept, len(rows))
 
 
 @kernel
-def _drop_contained(rows: Bits, columns: Bits, order: Integers, kept: Bits, keep_smaller: bool) -> int:
-    """The rows that contain a row are those in all its columns. Return the number of words read."""
-    containing, work = np.empty_like(kept), 0
+def _drop_contained(
+    rows: Bits, columns: Bits, order: Integers, kept: Bits, containing: Bits, keep_smaller: bool, budget: int
+) -> int:
+    """The rows that contain a row are those in all its columns. Return what is left of the budget."""
     for row in order:
+        if budget <= 0:
+            break
         own = ONE << np.uint64(row & 63)
         if not kept[row >> 6] & own:
             continue
@@ -83,10 +86,10 @@ def _drop_contained(rows: Bits, columns: Bits, order: Integers, kept: Bits, keep
                 for word in range(len(kept)):
                     containing[word] &= columns[column, word]
                     others |= containing[word]
-                work += len(kept)
+                budget -= len(kept)
         if keep_smaller:
             for word in range(len(kept)):
                 kept[word] &= ~containing[word]
         elif others:
             kept[row >> 6] ^= own
-    return work
+    return budget
