@@ -1,0 +1,203 @@
+"""Delimited text: rows of cells.
+
+The separator is a tab, a semicolon, a comma, a bar or any run of spaces. A cell in double quotes may hold
+separators, line breaks and doubled quotes; a quote anywhere else is an ordinary character. Blank rows and
+empty cells at the end of a row count for nothing.
+
+Arrow splits a run of rows at once. The CSV readers of pandas and Arrow pay for every column, which is most of
+their time on a wide matrix; they also refuse ragged rows, or forget whether an NA was quoted.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from widthwise._text import counted
+from widthwise._types import Floats, Integers, Mask
+from widthwise.files.errors import FileFormatError
+from widthwise.files.numerals import Numerals
+from widthwise.files.text import Run, peek, whole_records
+
+SPACES = " "
+_SEPARATORS = {"tsv": "\t", "csv": ";,"}
+_HEAD_LENGTH, _HEAD_ROWS = 1 << 14, 16
+# Inside quotes, these stand for the separator and the line feed. Neither is left in a run's own text.
+_HIDDEN_SEPARATOR, _HIDDEN_BREAK = "\0", "\r"
+
+
+class Row(NamedTuple):
+    """One of the first rows, from which a file's form is recognised."""
+
+    line: int
+    cells: list[str]
+    is_quoted: bool
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A run of rows. `padded` marks those that ended in empty cells."""
+
+    lines: Integers
+    texts: pa.Array
+    padded: Mask
+    separator: str
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, chosen: slice | Mask) -> "Rows":
+        texts = self.texts[chosen] if isinstance(chosen, slice) else self.texts.filter(chosen)
+        return Rows(self.lines[chosen], texts, self.padded[chosen], self.separator)
+
+    def head(self) -> list[Row]:
+        ends = np.cumsum(pc.binary_length(self.texts).to_numpy())
+        first = self[: max(_HEAD_ROWS, int(np.searchsorted(ends, _HEAD_LENGTH)))]
+        cells = first.split()
+        texts = pa.ListArray.from_arrays(cells.offsets, self.names(cells.flatten())).to_pylist()
+        return list(map(Row, first.lines.tolist(), texts, pc.starts_with(first.texts, '"').to_pylist()))
+
+    def split(self, most: int | None = None) -> pa.ListArray:
+        """Each row's cells as they are written, quotes included."""
+        if self.separator == SPACES:
+            return pc.ascii_split_whitespace(self.texts, max_splits=most)
+        return pc.split_pattern(self.texts, self.separator, max_splits=most)
+
+    def cells(self, width: int) -> pa.ListArray:
+        """`split` for a table of `width` columns, which no row may pass."""
+        cells = self.split()
+        if (long := widths(cells) > width).any():
+            raise FileFormatError(
+                f"line {self.lines[long.argmax()]:,} has {widths(cells)[long.argmax()]:,} cells, but the table "
+                f"has {counted(width, 'column')}. A cell that holds the separator needs double quotes."
+            )
+        return cells
+
+    def unquoted(self, cells: pa.Array) -> pa.Array:
+        if not pc.any(pc.match_substring(cells, '"')).as_py():
+            return cells
+        bare = pc.ascii_trim(cells, " ")
+        is_quoted = pc.match_substring_regex(bare, '^"([^"]|"")*"$')
+        inner = pc.utf8_slice_codeunits(bare, 1, -1)
+        for hidden, shown in (('""', '"'), (_HIDDEN_SEPARATOR, self.separator), (_HIDDEN_BREAK, "\n")):
+            inner = pc.replace_substring(inner, hidden, shown)
+        return pc.if_else(is_quoted, inner, cells)
+
+    def names(self, cells: pa.Array) -> pa.Array:
+        """Cells as ids or labels, for which spaces at the ends mean nothing."""
+        return pc.utf8_trim_whitespace(self.unquoted(cells))
+
+    def ids(self, cells: pa.Array) -> pd.Index:
+        """The ids in a column."""
+        names = self.names(cells)
+        if (blank := pc.index(names, "").as_py()) >= 0:
+            raise FileFormatError(f"line {self.lines[blank]:,} has no id.")
+        return pd.Index(names.to_pandas())
+
+    def numbers(self, numerals: Numerals, skip: int) -> tuple[Floats, Integers]:
+        """All the numbers that follow each row's first `skip` cells, and how many each row has."""
+        counts = np.zeros(len(self), np.int64)
+        rest, has_numbers = self, np.ones(len(self), bool)
+        if skip:
+            parts = self.split(skip)
+            has_numbers = widths(parts) > skip
+            rest = replace(self, texts=pc.list_slice(parts, skip).flatten())
+        cells = rest.split()
+        counts[has_numbers] = widths(cells)
+        return numerals.read(cells.flatten(), lambda at: np.repeat(self.lines, counts)[at]), counts
+
+    def without_margin(self, columns: int) -> "Rows":
+        """The rows of a table that starts after some empty columns."""
+        margin = f"^[{self.separator}]{{{columns}}}"
+        return replace(self, texts=pc.replace_substring_regex(self.texts, margin, "")) if columns else self
+
+
+def widths(cells: pa.ListArray) -> Integers:
+    counts: Integers = cells.value_lengths().to_numpy()
+    return counts
+
+
+def column(cells: pa.ListArray, position: int) -> pa.Array:
+    """One cell of each row, empty where the row is too short."""
+    at = pa.array(cells.offsets.to_numpy()[:-1] + position, mask=widths(cells) <= position)
+    return cells.values.take(at).fill_null("")
+
+
+def holds(test: Any) -> Mask:
+    mask: Mask = test.to_numpy(zero_copy_only=False)
+    return mask
+
+
+def read_rows(runs: Iterator[Run], format: str | None = None) -> Iterator[Rows]:
+    first, runs = peek(runs)
+    separator = _separator(first.text, _SEPARATORS.get(format or "", "\t;,|"))
+    quotes = _Quotes(separator)
+    for run in whole_records(runs, quotes.unfinished):
+        if rows := split_lines(quotes.hide(run), separator):
+            yield rows
+
+
+def split_lines(run: Run, separator: str) -> Rows:
+    texts = pc.split_pattern(pa.array([run.text]), "\n").flatten()
+    lines = run.line + np.arange(len(texts))
+    if _HIDDEN_BREAK in run.text:
+        lines[1:] += np.cumsum(pc.count_substring(texts, _HIDDEN_BREAK).to_numpy())[:-1]
+    if separator == SPACES:
+        texts = filled = pc.ascii_trim_whitespace(texts)
+        padded = np.zeros(len(texts), bool)
+    else:
+        filled = pc.ascii_rtrim(texts, f"{separator} \t")
+        padded = holds(pc.ends_with(pc.ascii_rtrim(texts, " "), separator))
+        texts = pc.if_else(padded, filled, texts) if padded.any() else texts
+    return Rows(lines, texts, padded, separator)[pc.binary_length(filled).to_numpy() > 0]
+
+
+def _separator(text: str, candidates: str) -> str:
+    """The candidate that the most lines have, and then the one that they have most evenly."""
+    lines = re.sub(r'"[^"]*"', "_", text[: _HEAD_LENGTH << 6]).split("\n", 100)[:100]
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("#") or line.startswith("#query")] or lines
+    counts = {each: [line.count(each) for line in lines if each in line] for each in candidates}
+    best = max(counts, key=lambda each: (len(counts[each]), max(Counter(counts[each]).values(), default=0)))
+    is_usual = 2 * len(counts[best]) > len(lines) or (len(counts[best]) > 1 and best in lines[-1])
+    return best if is_usual or candidates in _SEPARATORS.values() else SPACES
+
+
+class _Quotes:
+    """Hides the separators and line breaks inside quoted cells, so that rows can be split blindly."""
+
+    def __init__(self, separator: str) -> None:
+        self._separator = separator
+        ends = f"[{separator}\n]"
+        opening = f'"(?:(?<=^")|(?<={ends}")|(?<={ends} "))'
+        inside = '(?:[^"\t\n]++|"")*+' if separator == SPACES else '(?:[^"]++|"")*+'
+        plain = f'[^"{separator}\n]++"(?!")'
+        self._cell = re.compile(f'{opening}(?!{plain}){inside}(?:" *?(?={ends})|(?P<unclosed>\\Z))')
+
+    def unfinished(self, text: str) -> int:
+        """Where the row starts whose quote is still open at the end of the text."""
+        start, end = 0, 0
+        for cell in self._cell.finditer(text) if '"' in text else ():
+            start, end = text.rfind("\n", end, cell.start()) + 1 or start, cell.end()
+            if cell["unclosed"] is not None:
+                return start
+        return len(text)
+
+    def hide(self, run: Run) -> Run:
+        def hidden(cell: re.Match[str]) -> str:
+            if cell["unclosed"] is None:
+                if cell[0] == '""' and self._separator != SPACES:
+                    return ""
+                return cell[0].replace(self._separator, _HIDDEN_SEPARATOR).replace("\n", _HIDDEN_BREAK)
+            if self._separator == "\t":  # Most programs that write tabs know nothing of quoting.
+                return cell[0]
+            line = run.line + run.text.count("\n", 0, cell.start())
+            raise FileFormatError(f"line {line:,} opens a quote that is never closed.")
+
+        return Run(run.line, self._cell.sub(hidden, run.text)) if '"' in run.text else run

@@ -1,0 +1,123 @@
+"""Distances in a table: labelled CSV, TSV or sheet, R's tables, or bare numbers.
+
+Rows are the items judged. Where rows and columns have the same ids, the columns are put in the order of the
+rows, the names that R made of the ids are undone, and an empty triangle is filled from the other. Only a lower
+triangle may have short rows.
+"""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from widthwise._memory import require_memory
+from widthwise._types import Floats
+from widthwise.files.errors import FileFormatError
+from widthwise.files.headers import Table
+from widthwise.files.ids import unique_ids
+from widthwise.files.numerals import is_text, is_whole
+from widthwise.files.table import Layout, find_layout, read_blocks, stacked, unnamed_columns
+from widthwise.files.text import peek
+
+
+def read_matrix(table: Table, format: str | None, whole: bool) -> Iterator[pd.DataFrame]:
+    """The table in one piece, or else in runs of rows if each can be understood without the others."""
+    layout = _layout(table, format)
+    if layout.columns is not None and "" in layout.columns:
+        raise FileFormatError(f"column {layout.columns.index('') + 1 + layout.has_ids:,} has no id.")
+    columns = unique_ids(layout.columns, "columns' ids") if layout.columns else unnamed_columns(table, layout)
+    first, frames = peek(_frames(table, layout, columns))
+    starts_square = not layout.has_ids or first.index.isin(columns).all()
+    needs_the_rest = (
+        (layout.columns is None) == layout.has_ids
+        or (starts_square and np.isnan(first.to_numpy()).any())
+        or (not starts_square and _r_names(first.index, columns).isin(columns).all())
+    )
+    if not (whole or needs_the_rest):
+        yield from (frame.set_axis(unique_ids(frame.index)) for frame in frames)
+        return
+    if len(first) > 10 and first.index.equals(columns[: len(first)]) and layout.has_ids:
+        require_square(len(columns))
+    values, ids, columns = stacked(frames)
+    yield _finished(values, unique_ids(ids), columns, layout)
+
+
+def require_square(size: int) -> None:
+    require_memory(8 * size * size, f"A matrix of {size:,} items")
+
+
+def mirror(matrix: Floats) -> None:
+    """Copy the lower triangle over the upper."""
+    for start in range(0, len(matrix), 256):  # A band at a time stays in the cache.
+        band = matrix[start : start + 256, : start + 256]
+        matrix[:start, start : start + 256] = band[:, :start].T
+        corner = band[:, start:]
+        np.copyto(corner, corner.T.copy(), where=~np.tri(len(corner), dtype=bool))
+
+
+def _layout(table: Table, format: str | None) -> Layout:
+    first, below = table.first, table.below
+    if format != "bare" and below and is_text(first[0]) and first[0] == below[0][0] and is_text(first[-1]):
+        return Layout(first, True)  # No corner, above a triangle or separated by commas.
+    layout = find_layout(table, format)
+    if format == "table" and layout.columns is None:
+        return Layout(first[1:], True)
+    if layout.columns and not layout.has_ids and format is None:
+        side = [row[0] for row in below]
+        if all(map(is_whole, side)) and set(side) <= set(first[1:]):
+            return Layout(first[1:], True)
+    return layout
+
+
+def _frames(table: Table, layout: Layout, columns: pd.Index) -> Iterator[pd.DataFrame]:
+    if columns.empty:
+        raise FileFormatError("the file has ids and no distances.")
+    done = 0
+    for block in read_blocks(table, layout):
+        positions = done + np.arange(len(block.ids))
+        in_triangle = (block.counts == positions) | (block.counts == positions + 1)
+        if done == 0:
+            is_triangle = bool(in_triangle.all())
+        yield block.frame(columns, may_be_short=in_triangle & is_triangle)
+        done += len(block.ids)
+
+
+def _finished(values: Floats, ids: pd.Index, columns: pd.Index, layout: Layout) -> pd.DataFrame:
+    if len(ids) != len(columns):
+        if layout.columns is None and layout.has_ids:
+            raise FileFormatError(
+                "no header gives the ids of the columns. If the first row is one, pass --format table; if "
+                "each line is two ids and their distance, pass --format pairs."
+            )
+        return pd.DataFrame(values, ids, columns, copy=False)
+    if layout.columns is None:
+        columns = ids
+    elif not layout.has_ids:
+        ids = columns
+    order = columns.get_indexer(ids)
+    if (order < 0).any():
+        order = columns.get_indexer(_r_names(ids, columns))
+    if not np.array_equal(np.sort(order), np.arange(len(ids))):
+        return pd.DataFrame(values, ids, columns, copy=False)
+    if (np.diff(order) < 0).any():
+        for row in values:
+            row[:] = row[order]
+    _fill_empty_parts(values)
+    return pd.DataFrame(values, ids, ids, copy=False)
+
+
+def _fill_empty_parts(matrix: Floats) -> None:
+    for view in (matrix, matrix.T):
+        if all(np.isnan(row[at + 1 :]).all() for at, row in enumerate(view)):
+            mirror(view)
+    if np.isnan(matrix.diagonal()).all():
+        np.fill_diagonal(matrix, 0)
+
+
+def _r_names(ids: pd.Index, columns: pd.Index) -> pd.Index:
+    """What R calls the columns of these ids: the result of make.names, or V1, V2... for row numbers."""
+    if columns[0] == "V1" and ids[0] == "1":
+        return "V" + ids
+    prefixed = (name if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"X{name}" for name in ids)
+    return pd.Index([re.sub(r"[^\w.]", ".", name) for name in prefixed])

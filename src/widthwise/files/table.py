@@ -1,0 +1,130 @@
+"""Tables of numbers, with or without ids down the side and names across the top.
+
+The first row is a header if it holds text, or its corner is empty or a name for the ids. The first column
+holds ids if it is text, or a header says so. Rows without ids are numbered from 0.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from widthwise._memory import require_memory
+from widthwise._text import counted
+from widthwise._types import Floats, Integers, Mask
+from widthwise.files.delimited import Rows, column
+from widthwise.files.errors import FileFormatError
+from widthwise.files.headers import Table, names_ids, shape
+from widthwise.files.ids import numbered
+from widthwise.files.numerals import Numerals, is_number, is_text, is_whole
+
+
+class Layout(NamedTuple):
+    """The names of the columns of numbers, if there is a header, and whether ids come before the numbers."""
+
+    columns: list[str] | None
+    has_ids: bool
+
+
+class Block(NamedTuple):
+    """Some rows of a table: their numbers, end to end, and how many each row has."""
+
+    rows: Rows
+    ids: pd.Index
+    values: Floats
+    counts: Integers
+
+    def frame(self, columns: pd.Index, may_be_short: Mask | bool = False) -> pd.DataFrame:
+        """The rows under their columns, with NaN in the empty cells."""
+        width = len(columns)
+        if (self.counts == width).all():
+            return pd.DataFrame(self.values.reshape(-1, width), self.ids, columns, copy=False)
+        faulty = (self.counts > width) | ((self.counts < width) & ~(self.rows.padded | may_be_short))
+        if faulty.any():
+            at = faulty.argmax()
+            raise FileFormatError(
+                f"line {self.rows.lines[at]:,} has {counted(self.counts[at], 'number')}, but the table has "
+                f"{counted(width, 'column')} of them."
+            )
+        require_memory(8 * len(self.ids) * width, f"A table of {width:,} columns")
+        matrix = np.full((len(self.ids), width), np.nan)
+        matrix[np.arange(width) < self.counts[:, None]] = self.values
+        return pd.DataFrame(matrix, self.ids, columns, copy=False)
+
+
+def find_layout(table: Table, format: str | None, ragged: bool = False) -> Layout:
+    """`ragged` says that rows differ in length, so that a short first row need not be a header."""
+    first, side = table.first, [row[0] for row in table.below]
+    has_names = any(map(is_text, first[1:])) and not _is_flawed_data(table)
+    if format == "bare":
+        return Layout(first if has_names else None, False)
+    if table.lacks_corner and (has_names or table.head[0].is_quoted or not ragged):
+        return Layout(first, True)
+    if names_ids(first[0]) or first[0].startswith("#"):
+        if first[0] or not side or all(map(_is_id, side)) or has_names:
+            return Layout(first[1:], True)
+    elif has_names:
+        is_one_of_the_columns = all(shape(name) == shape(first[0]) != "a" for name in first) or all(
+            len(name) == 1 for name in first
+        )
+        has_ids = any(map(is_text, side)) or (
+            all(map(is_whole, side)) and len(set(side)) == len(side) and not is_one_of_the_columns
+        )
+        return Layout(first[1:], True) if has_ids or format == "table" else Layout(first, False)
+    elif is_text(first[0]) and side and not any(map(is_text, side)):
+        return Layout(first[1:], True) if first[1:] else Layout(first, False)
+    elif is_text(first[0]) or any(map(is_text, side)) or format == "table":
+        return Layout(first[1:] if _is_numeric_header(table) else None, True)
+    # pandas numbers the columns that have no names.
+    is_numbered = first == list(map(str, range(len(first)))) and len(first) > 1
+    return Layout(first if is_numbered and _has_points(table.below) else None, False)
+
+
+def read_blocks(table: Table, layout: Layout) -> Iterator[Block]:
+    numerals, done = Numerals(table.separator), 0
+    for rows in table.body(has_header=layout.columns is not None):
+        ids = rows.ids(column(rows.split(1), 0)) if layout.has_ids else numbered(len(rows), done)
+        yield Block(rows, ids, *rows.numbers(numerals, skip=int(layout.has_ids)))
+        done += len(rows)
+
+
+def unnamed_columns(table: Table, layout: Layout) -> pd.Index:
+    return numbered(max(len(row.cells) for row in table.head) - layout.has_ids)
+
+
+def stacked(frames: Iterable[pd.DataFrame]) -> tuple[Floats, pd.Index, pd.Index]:
+    """The numbers, ids and columns of all the blocks. Unlike concatenation, this holds the numbers once."""
+    numbers, ids = bytearray(), []
+    for frame in frames:
+        require_memory(len(numbers) + 8 * frame.size, "The table in this file")
+        numbers += np.ascontiguousarray(frame.to_numpy()).data
+        ids.append(frame.index)
+    index = ids[0].append(ids[1:])
+    return np.frombuffer(numbers).reshape(len(index), frame.shape[1]), index, frame.columns
+
+
+def _is_id(cell: str) -> bool:
+    return bool(cell) and (is_whole(cell) or not is_number(cell) or cell[0] != "0")
+
+
+def _has_points(rows: list[list[str]]) -> bool:
+    return bool(rows) and not any(is_whole(cell) for row in rows for cell in row)
+
+
+def _is_flawed_data(table: Table) -> bool:
+    """Whether the first row, though it has text in it, is a row of numbers like those below."""
+    fractions = sum(is_number(cell) and not is_whole(cell) for cell in table.first[1:])
+    return not names_ids(table.first[0]) and fractions >= sum(map(is_text, table.first[1:]))
+
+
+def _is_numeric_header(table: Table) -> bool:
+    """Whether a first row of numbers names the columns, as 'spectrum,400,410' does above 's1,0.2,0.7'."""
+    corner, names = table.first[0], table.first[1:]
+    if not table.below or "9" in shape(corner) or not all("9" in shape(row[0]) for row in table.below):
+        return False
+    return (
+        all(map(is_whole, names))
+        and len(set(names)) == len(names)
+        and _has_points([row[1:] for row in table.below])
+    )
