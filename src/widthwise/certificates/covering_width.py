@@ -61,9 +61,9 @@ class CoveringWidth:
         if unclipped >= 1:
             needed = covering_width_sample_size(*terms, diameter=self.diameter, delta=delta).min()
             notes.append(
-                f"With margins like these, it would fall below 1 at a sample of {counted(int(needed), 'item')}."
+                f"With margins like these, it would fall below 1 at a sample of {int(needed):,} items."
                 if np.isfinite(needed)
-                else "A third or more of the margins are not positive, so no sample size would bring it below 1."
+                else "A third of the margins or more are not positive, so no sample would bring it below 1."
             )
         return Certificate(
             min(unclipped, 1.0),

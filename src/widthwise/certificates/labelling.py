@@ -56,5 +56,5 @@ def labelling_evidence(
     if method == "covering-width":
         return covering_width(space, sample, n_jobs)
     raise NotApplicableError(
-        f"A labelling has no {method!r} certificate. Its methods are {' and '.join(map(repr, LABELLING_METHODS))}."
+        f"A labelling has no {method!r} certificate. Its methods: {', '.join(LABELLING_METHODS)}."
     )

@@ -16,7 +16,7 @@ def partitions(space: DistanceSpace) -> Integers:
 
 
 def _farthest_first(space: DistanceSpace) -> Integers:
-    """Add the item farthest from the centres so far (Gonzalez 1985). Every prefix is a cover at that distance.
+    """Add the item farthest from the centres so far (Gonzalez 1985). Each prefix covers at that distance.
 
     Ties are settled at random, since a file that lists its labelled items first must not make them centres.
     """

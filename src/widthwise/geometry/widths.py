@@ -112,9 +112,9 @@ def to_other_class(distances: Array, row_codes: Integers, column_codes: Integers
 
 
 def spread_distances(matrix: Array, rows: Integers, largest: float, count: int) -> Floats:
-    """Up to `count` positive distances that end at `largest`, at which the balls of `rows` grow geometrically.
+    """Up to `count` positive distances, ending at `largest`, over which balls grow geometrically.
 
-    They come from some of the rows. If those hold no more than `count` different ones, none is left out.
+    They come from some of `rows`. If those hold no more than `count` different ones, none is left out.
     """
     rows = rows[:: 1 + len(rows) * len(matrix) // SAMPLED_CELLS]
     sampled = as_floats(matrix[rows]).ravel()

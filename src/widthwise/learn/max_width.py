@@ -75,6 +75,7 @@ class MaxWidthClassifier(Learner):
     ('aaaabb', array([0, 2, 3, 4, 5]), array([6.]))
     """
 
+    _measures_closed_items: ClassVar[bool] = False
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         **Learner._parameter_constraints,
         "min_width": [Interval(Real, 0, None, closed="neither"), StrOptions({"auto"})],

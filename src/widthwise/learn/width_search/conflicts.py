@@ -12,7 +12,7 @@ from widthwise.learn.width_search.examples import Examples
 from widthwise.space.matrix import as_floats
 
 CACHED_CELLS = 1 << 17
-STRIP_WORDS = 64  # Narrow strips keep the product's tables and unions in the cache.
+STRIP_WORDS = 32  # Narrow strips keep the product's tables and unions in the cache.
 WORDS_IN_A_CALL = 1 << 29
 
 
@@ -45,10 +45,10 @@ def conflict_graph(balls: Bits, examples: Examples) -> Bits:
         start, stop = first_word + strip.start, first_word + strip.stop
         holders = transpose(balls[64 * start : 64 * stop], 64 * balls.shape[1])
         earlier = runs[examples.labels[min(64 * stop, count) - 1]].start
-        table = np.zeros((256, stop - start), np.uint64)
+        tables = np.zeros((8, 256, stop - start), np.uint64)
         for rows in row_blocks(earlier, holders.size // 8, WORDS_IN_A_CALL):
             unions = np.zeros((rows.stop - rows.start, stop - start), np.uint64)
-            _multiply(balls[rows].view(np.uint8), holders, table, unions)
+            _multiply(balls[rows].view(np.uint8), holders, tables, unions)
             graph[rows, start:stop] = unions
     for label, run in enumerate(runs[:-1]):
         graph[run] &= pack(examples.labels > label)
@@ -64,18 +64,25 @@ def _rounded_up(widths: Floats, precision: type[np.floating]) -> Floats:
 
 
 @kernel
-def _multiply(left: NDArray[np.uint8], right: Bits, table: Bits, unions: Bits) -> None:
-    """The Boolean product, by the Four Russians: with the 256 unions of eight rows, a byte is one look-up."""
+def _multiply(left: NDArray[np.uint8], right: Bits, tables: Bits, unions: Bits) -> None:
+    """The Boolean product, by the Four Russians: given the 256 unions of eight rows, a byte is a look-up.
+
+    Eight tables serve a whole word of `left` at once, so that `unions` is written an eighth as often.
+    """
     words = right.shape[1]
-    for octet in range(left.shape[1]):
-        for bit in range(8):
-            added = right[8 * octet + bit]
-            for subset in range(1 << bit):
-                without, joined = table[subset], table[subset + (1 << bit)]
-                for word in range(words):
-                    joined[word] = without[word] | added[word]
+    for first in range(0, left.shape[1], 8):
+        for octet in range(8):
+            for bit in range(8):
+                added = right[8 * (first + octet) + bit]
+                for subset in range(1 << bit):
+                    without, joined = tables[octet, subset], tables[octet, subset + (1 << bit)]
+                    for word in range(words):
+                        joined[word] = without[word] | added[word]
         for row in range(len(left)):
-            if left[row, octet]:
-                union, named = unions[row], table[left[row, octet]]
+            named = left[row, first : first + 8]
+            a, b, c, d, e, f, g, h = named
+            if a | b | c | d | e | f | g | h:
                 for word in range(words):
-                    union[word] |= named[word]
+                    low = tables[0, a, word] | tables[1, b, word] | tables[2, c, word] | tables[3, d, word]
+                    high = tables[4, e, word] | tables[5, f, word] | tables[6, g, word] | tables[7, h, word]
+                    unions[row, word] |= low | high

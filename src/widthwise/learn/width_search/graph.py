@@ -23,8 +23,11 @@ def minimum_cut(graph: Bits, weights: Integers, is_left: Mask, order: Integers) 
     flow, partners = np.zeros((len(sides[0]), len(sides[1])), np.int32), np.zeros_like(graph)
     left, path = order[is_left[order]], np.empty(len(graph) + 1, np.int64)
     spare, open_ends, vertices = weights.astype(np.int64), pack(present & ~is_left), pack(present)
-    while _augment(graph, partners, flow, place, spare, left, open_ends, vertices.copy(), path):
-        pass
+    layers, pushed = np.empty((len(order) + 2, graph.shape[1]), np.uint64), True
+    while pushed:
+        roots = left[spare[left] > 0]
+        _find_layers(graph, partners, roots, vertices.copy(), layers, path)
+        pushed = _augment(graph, partners, flow, place, spare, roots, open_ends, layers, path)
     has_spare = spare[order] > 0  # Such a vertex is in every heaviest set.
     return _keep_in_order(graph, partners, np.append(order[has_spare], order[~has_spare]), vertices)
 
@@ -46,6 +49,31 @@ def _as_mask(vertices: Integers, size: int) -> Mask:
 
 
 @kernel
+def _find_layers(
+    graph: Bits, partners: Bits, roots: Integers, unseen: Bits, layers: Bits, queue: Integers
+) -> None:
+    """The vertices at each number of steps from the `roots`, up to the first layer that is empty."""
+    for index, root in enumerate(roots):
+        queue[index] = root
+        _remove(unseen, root)
+    depth, start, stop = 0, 0, len(roots)
+    while start < stop:
+        steps, layer = partners if depth % 2 else graph, layers[depth + 1]
+        layer[:] = 0
+        for vertex in queue[start:stop]:
+            for word in range(len(layer)):
+                layer[word] |= steps[vertex, word]
+        depth, start = depth + 1, stop
+        for word in range(len(layer)):
+            layer[word] = reached = layer[word] & unseen[word]
+            unseen[word] ^= reached
+            while reached:
+                queue[stop] = 64 * word + np.int64(trailing_zeros(reached))
+                reached &= reached - ONE
+                stop += 1
+
+
+@kernel
 def _augment(
     graph: Bits,
     partners: Bits,
@@ -54,10 +82,10 @@ def _augment(
     spare: Integers,
     roots: Integers,
     open_ends: Bits,
-    unseen: Bits,
+    layers: Bits,
     path: Integers,
 ) -> bool:
-    """One phase of Pothen and Fan's search: push flow along disjoint paths, and say whether there was any.
+    """One phase of Dinic's method: push flow down through the layers, and say whether there was any.
 
     A path leaves the left by any edge, and returns by one that carries flow: those are the `partners`. It
     stops at one of the `open_ends`, the vertices on the right with `spare` weight.
@@ -67,11 +95,15 @@ def _augment(
         path[0], depth = root, 0
         while spare[root] and depth >= 0:
             vertex = path[depth]
-            _remove(unseen, vertex)
             end = -1 if depth % 2 else _first_common(graph[vertex], open_ends)
             if end < 0:
-                path[depth + 1] = _first_common(partners[vertex] if depth % 2 else graph[vertex], unseen)
-                depth += 1 if path[depth + 1] >= 0 else -1
+                steps = partners[vertex] if depth % 2 else graph[vertex]
+                path[depth + 1] = _first_common(steps, layers[depth + 1])
+                if path[depth + 1] >= 0:
+                    depth += 1
+                else:
+                    _remove(layers[depth], vertex)
+                    depth -= 1
                 continue
             path[depth + 1] = end
             amount = min(spare[root], spare[end])

@@ -97,19 +97,26 @@ def _filled(graph: Bits, kept: Mask, order: Integers) -> Mask:
 
 
 def _exhaustive(graph: Bits, weights: Integers, core: Integers) -> Mask:
-    """The best selection among a few examples, by branching on the one with the most conflicts."""
+    """The best selection among a few examples, as bits: each connected part alone, branching on its hub."""
     neighbours = pack(unpack(graph[core], len(graph))[:, core]).ravel().tolist()
+    gains = weights[core].tolist()
 
     @cache
-    def best(free: int) -> tuple[int, tuple[int, ...]]:
-        vertices = [vertex for vertex in range(len(core)) if free >> vertex & 1]
-        if not any(neighbours[vertex] & free for vertex in vertices):
-            return int(weights[core[vertices]].sum()), tuple(vertices)
-        pivot = max(vertices, key=lambda vertex: (neighbours[vertex] & free).bit_count())
-        others = free ^ (1 << pivot)
-        weight, chosen = best(others & ~neighbours[pivot])
-        return max(best(others), (weight + int(weights[core[pivot]]), (*chosen, pivot)))
+    def best(free: int) -> tuple[int, int]:
+        if not free:
+            return 0, 0
+        part, vertices = 1 << free.bit_length() - 1, [free.bit_length() - 1]
+        for vertex in vertices:
+            while reached := neighbours[vertex] & free & ~part:
+                vertices.append(reached.bit_length() - 1)
+                part |= 1 << vertices[-1]
+        hub = max(vertices, key=lambda vertex: (neighbours[vertex] & free).bit_count())
+        others = part ^ (1 << hub)
+        weight, chosen = best(others & ~neighbours[hub])
+        weight, chosen = max(best(others), (weight + gains[hub], chosen | 1 << hub))
+        weight_elsewhere, chosen_elsewhere = best(free ^ part)
+        return weight + weight_elsewhere, chosen | chosen_elsewhere
 
     kept = np.zeros(len(graph), np.bool_)
-    kept[core[list(best((1 << len(core)) - 1)[1])]] = True
+    kept[core] = unpack(np.array([best((1 << len(core)) - 1)[1]], np.uint64), len(core))
     return kept
