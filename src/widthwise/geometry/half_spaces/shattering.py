@@ -16,6 +16,7 @@ from widthwise.geometry.half_spaces.sign_columns import SignColumns, by_prototyp
 from widthwise.space.distance_space import DistanceSpace
 
 STEPS_PER_CALL = 1 << 25  # Ctrl-C is heard between calls.
+CACHE_BYTES = 1 << 22
 
 
 class VCDimension(int):
@@ -53,13 +54,14 @@ def vc_dimension(
     columns = distinct_columns(prototypes, threshold, n_jobs)
     bits = _as_bits(prototypes, threshold, columns)
     witness: tuple[int, ...] = ()
-    steps = 0
+    # A step reads one column, which takes up to ten times as long once the columns outgrow the cache.
+    steps, step_cost = 0, min(1 + bits.nbytes // CACHE_BYTES, 10)
     for target in range(1, columns.rank.bit_length()):
         search = _Search(bits, len(space), target)
         while 0 <= search.depth < target:
             if steps > max_steps:
                 raise _refusal(space, f"more than max_steps, {max_steps:.1e}", len(witness), columns.rank)
-            steps += search.advance()
+            steps += step_cost * search.advance()
         if search.depth < 0:
             break
         witness = tuple(search.chosen.tolist())
@@ -77,7 +79,7 @@ def _as_bits(prototypes: Floats, width: float, columns: SignColumns) -> Array:
     """`bits[word, column]` holds 64 items' memberships. The empty column, if there is one, is the last."""
     size = len(prototypes)
     bits = np.zeros((words_for(size), columns.rank), np.uint64)
-    for block in row_blocks(len(columns.names), size):
+    for block in row_blocks(len(columns.names), size, CACHE_BYTES // 64):
         near, far = np.divmod(columns.names[block], size)
         bits[:, block] = pack(prototypes[far] - prototypes[near] > width).T
     return bits
@@ -152,14 +154,14 @@ def _advance(
                 arranged[middle] = arranged[back] = column
                 inside = (bits[item_word, column] & item_bit) != 0
                 middle, back = middle + 1 - inside, back - inside
-            steps += (stop - start) * (1 + len(bits) - item_word)
+            steps += stop - start
             if min(middle - start, stop - middle) < 1 << to_choose:
                 break
             candidates = 0
             for word in range(item_word, len(bits)):
-                left[word] &= _varying(bits[word], arranged[start:middle])
-                left[word] &= _varying(bits[word], arranged[middle:stop])
-                rest = left[word]
+                rest, read_outside = _varying(bits[word], arranged[start:middle], left[word])
+                rest, read_inside = _varying(bits[word], arranged[middle:stop], rest)
+                left[word], steps = rest, steps + read_outside + read_inside
                 while rest and candidates < to_choose:
                     rest, candidates = rest & (rest - one), candidates + 1
             if candidates < to_choose:
@@ -181,9 +183,10 @@ def _insert_by_size(cells: Integers, count: int, start: int, stop: int) -> None:
 
 
 @kernel
-def _varying(words: Array, columns: Integers) -> np.uint64:
-    """The bits that are not the same in all of these columns."""
-    varying, first = np.uint64(0), words[columns[0]]
-    for column in columns:
-        varying |= words[column] ^ first
-    return varying
+def _varying(words: Array, columns: Integers, wanted: np.uint64) -> tuple[np.uint64, int]:
+    """Those of the `wanted` bits that are not the same in all of these columns, and how many were read."""
+    constant, first, read = wanted, words[columns[0]], 1
+    while constant and read < len(columns):
+        constant &= ~(words[columns[read]] ^ first)
+        read += 1
+    return wanted ^ constant, read
