@@ -15,6 +15,7 @@ LINE = np.abs(np.subtract.outer(*[np.array([0.0, 1, 2, 10, 11, 12])] * 2))
 @pytest.fixture
 def small_tiles(monkeypatch):
     monkeypatch.setattr(audit_module, "TILE", 16)
+    monkeypatch.setattr(detours, "LEAST_FOR_THREADS", 0)
     monkeypatch.setattr(detours, "TILE_ROWS", 11)
     monkeypatch.setattr(detours, "TILE_COLUMNS", 26)
 

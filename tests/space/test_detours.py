@@ -30,7 +30,15 @@ def test_the_closure_matches_floyd_warshall_where_pivots_straddle_tiles(size, mo
     assert np.array_equal(DistanceSpace(matrix).closure(n_jobs=1).matrix, floyd_warshall(matrix))
 
 
-def test_the_closure_is_a_metric_with_the_same_ids():
+@pytest.mark.parametrize("size", [130, 256, 300])
+def test_the_closure_follows_a_path_through_every_item(size):
+    places = np.random.default_rng(0).permutation(size)
+    steps = np.abs(np.subtract.outer(places, places))
+    assert np.array_equal(DistanceSpace(steps**2).closure().matrix, steps)
+
+
+def test_the_closure_is_a_metric_with_the_same_ids(monkeypatch):
+    monkeypatch.setattr(detours, "LEAST_FOR_THREADS", 0)
     matrix = np.random.default_rng(0).random((300, 300), np.float32)
     space = DistanceSpace(matrix, [f"item {index}" for index in range(300)])
     closed = space.closure(n_jobs=2)

@@ -110,7 +110,7 @@ def in_own_ball(space: DistanceSpace, radius: float) -> Mask:
 
 def _pack_within(distances: Array, radii: Sequence[float]) -> Bits:
     packed = np.empty((len(radii), len(distances), words_for(distances.shape[1])), np.uint64)
-    for rows in row_blocks(*distances.shape, CELLS_CONVERTED):
+    for rows in row_blocks(len(distances), distances.shape[1], CELLS_CONVERTED):
         block = as_floats(distances[rows])
         for index, radius in enumerate(radii):
             _mark_within(block, radius, packed[index, rows])

@@ -53,7 +53,7 @@ def to_sparse(bits: Bits, columns: int, dtype: DTypeLike = np.bool_) -> Any:
     entry_bytes = index_type.itemsize + np.dtype(dtype).itemsize
     require_memory(entry_bytes * ends[-1], f"A sparse matrix of {ends[-1]:,} entries")
     indices = np.empty(ends[-1], index_type)
-    for rows in row_blocks(*bits.shape, WORDS_IN_A_CALL):
+    for rows in row_blocks(len(bits), bits.shape[1], WORDS_IN_A_CALL):
         _list_columns(bits[rows], indices[ends[rows.start] :])
     parts = np.ones(len(indices), dtype), indices, ends.astype(index_type)
     return sparse.csr_array(parts, shape=(len(bits), columns))
@@ -62,7 +62,7 @@ def to_sparse(bits: Bits, columns: int, dtype: DTypeLike = np.bool_) -> Any:
 def column_totals(bits: Bits, weights: Integers, columns: int) -> Integers:
     """For each column, the total weight of the rows that have it. A row of weight zero costs nothing."""
     totals = np.zeros(columns, np.int64)
-    for rows in row_blocks(*bits.shape, WORDS_IN_A_CALL):
+    for rows in row_blocks(len(bits), bits.shape[1], WORDS_IN_A_CALL):
         _add_rows(bits[rows], weights[rows], totals)
     return totals
 

@@ -17,11 +17,12 @@ TILE_ROWS = 256
 TILE_COLUMNS = 1024
 STOPS_IN_CACHE = 32
 PIVOTS = 256
+LEAST_FOR_THREADS = 800  # Fewer items take less time than starting threads does.
 
 
 def worst_triangle(matrix: Array, symmetric: bool, n_jobs: int | None) -> Triangle:
     """The greatest d(x, z) - d(x, y) - d(y, z), and the positions (x, y, z)."""
-    tiles = _tiles(len(matrix), upper=symmetric)
+    tiles, n_jobs = _tiles(len(matrix), upper=symmetric), n_jobs if len(matrix) >= LEAST_FOR_THREADS else 1
     arguments = (
         (matrix[rows], matrix[:, columns], matrix[rows, columns], rows.start, columns.start)
         for rows, columns in tiles
@@ -37,13 +38,10 @@ def shortest_path_closure(matrix: Array, n_jobs: int | None) -> Floats:
     paths: Floats = np.minimum(matrix, matrix.T, out=np.empty((size, size)), dtype=np.float64)
     np.maximum(paths, 0, out=paths)  # Round-off below zero would be a negative cycle.
     np.fill_diagonal(paths, 0)
-    tiles = _tiles(size, upper=True)
+    tiles, n_jobs = _tiles(size, upper=True), n_jobs if size >= LEAST_FOR_THREADS else 1
     for pivots in row_blocks(size, 1, PIVOTS):
         direct = np.minimum(paths[pivots], paths[:, pivots].T)  # Only the upper triangle is kept up to date.
-        among = direct[:, pivots].copy()
-        for stop in range(len(among)):
-            np.minimum(among, among[:, stop, None] + among[stop], out=among)
-        legs = min_plus(among, direct)
+        legs = min_plus(_closed(direct[:, pivots]), direct)
         arguments = ((legs[:, rows].T, legs[:, columns]) for rows, columns in tiles)
         detours = run_blocks(min_plus, arguments, count=len(tiles), title="Finding paths", n_jobs=n_jobs)
         for tile, lengths in zip(tiles, detours, strict=True):
@@ -62,6 +60,15 @@ def min_plus(first_legs: Array, second_legs: Array) -> Floats:
     lengths = np.full((len(first), second.shape[1]), np.inf, first.dtype)
     _shorten(lengths, first, second)
     return lengths
+
+
+def _closed(paths: Floats) -> Floats:
+    """The closure of a small matrix with a zero diagonal. Each squaring doubles the steps of a path."""
+    for _ in range(len(paths).bit_length()):
+        paths, before = min_plus(paths, paths), paths
+        if np.array_equal(paths, before):
+            break
+    return paths
 
 
 def _tiles(size: int, upper: bool) -> list[tuple[slice, slice]]:

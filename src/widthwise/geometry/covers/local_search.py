@@ -42,9 +42,12 @@ def improve(balls: Balls, centres: Integers, lower_bound: int, budget: int) -> I
 
 @kernel
 def _flip(
-    members: Bits, items: Integers, table: Integers, centre: int, change: int, uncovered: int
+    members: Bits, items: Integers, table: Integers, centre: int, change: int | np.int64, uncovered: int
 ) -> tuple[int, int]:
-    """Add a ball (`change` 1) or remove it (-1). Return the number of uncovered items, and the work done."""
+    """Add a ball (`change` 1) or remove it (-1). Return the number of uncovered items, and the work done.
+
+    Kernels pass `change` as an np.int64, since Numba would compile this once more for each literal.
+    """
     work, loss = members.shape[1], 0
     for word in range(members.shape[1]):
         left = members[centre, word]

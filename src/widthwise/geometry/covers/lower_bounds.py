@@ -8,6 +8,7 @@ from widthwise.geometry.balls import Balls
 from widthwise.geometry.bits import Bits, column_totals, to_sparse
 
 TOP_PRICE = 1 << 20  # Sums over a million balls of a million items still fit in 64 bits.
+LEAST_ROUNDS = 4  # Fewer do not repay the memory for listing the balls.
 MOST_ROUNDS = 300
 FIRST_STEP = 0.4
 WORK_FOR_AN_ITEM = 40  # In each round, beyond one operation for each ball that holds it.
@@ -28,7 +29,7 @@ def lagrangian_bound(balls: Balls, known_size: int, budget: int) -> int:
     of the prices is at most a cap for each of them, plus all that any balls hold beyond the cap.
     """
     rounds = min(MOST_ROUNDS, budget // (balls.pairs + WORK_FOR_AN_ITEM * balls.items))
-    if not rounds:
+    if rounds < LEAST_ROUNDS:
         return 0
     members = to_sparse(balls.members, balls.items, np.int64)
     prices, direction = balls.holder_counts**-1.5, np.zeros(balls.items)
