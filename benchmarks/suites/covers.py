@@ -1,9 +1,15 @@
-"""Covers beside OR-Tools' set-cover heuristics, and the triangle audit beside NumPy."""
+"""Covers beside OR-Tools' set-cover heuristics, the audit beside NumPy, and the closure beside SciPy.
 
-from collections.abc import Iterator
+Every time starts from the same matrix. OR-Tools spends most of its own on building a model, so it is timed
+with both of its ways to do that: a call for each element, and a protocol buffer, which is quicker.
+"""
+
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from ortools.set_cover.python import set_cover
+from ortools.set_cover.set_cover_pb2 import SetCoverProto
+from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
 
 from benchmarks.harness import Table, geometric_mean, seconds, timed
 from benchmarks.tasks import Tasks
@@ -13,58 +19,86 @@ from widthwise.geometry.covers import cover
 QUANTILES = (0.01, 0.05)
 GUIDED_STEPS = 5000
 AUDITED_ITEMS = 2000
+CLOSED_ITEMS = 1000
 
-CASE = ["data", "N", "quantile"]
-REFINED = [*CASE, "OR-Tools", "cover", "lower bound", "size ratio", "OR-Tools s", "cover s", "times faster"]
-GREEDY = [*CASE, "OR-Tools", "cover", "OR-Tools s", "cover s", "times faster"]
-AUDIT = ["data", "N", "NumPy s", "audit s", "times faster"]
+COVER = [
+    *("data", "N", "quantile", "OR-Tools", "cover", "lower bound", "size ratio", "cover s"),
+    *("by calls s", "times faster", "by proto s", "times faster than proto"),
+]
+RATIOS = ("size ratio", "times faster", "times faster than proto")
 
 
 def run(tasks: Tasks) -> Iterator[Table]:
-    refined = Table("The default cover, and OR-Tools' model, greedy and guided local search", REFINED)
-    greedy = Table("The greedy cover, and OR-Tools' model and greedy", GREEDY)
-    audit = Table("The whole audit, and the triangle inequality row by row in NumPy", AUDIT)
+    refined = Table("The default cover, and OR-Tools' model, greedy and guided local search", COVER)
+    greedy = Table("The greedy cover, and OR-Tools' model and greedy", COVER)
+    audit = Table(
+        "The whole audit, and the triangle inequality row by row in NumPy",
+        ["data", "N", "NumPy s", "audit s", "times faster"],
+    )
+    closure = Table(
+        "The closure, and SciPy's Floyd-Warshall", ["data", "N", "SciPy s", "closure s", "times faster"]
+    )
     for task in tasks.large():
         matrix = task.matrix()
         space = DistanceSpace(matrix)
         for quantile in QUANTILES:
-            radius = float(np.quantile(matrix, quantile, method="lower"))
-            refined.add(task.name, len(task), quantile, *_measure_refined(space, radius))
-            greedy.add(task.name, len(task), quantile, *_measure_greedy(space, radius))
-        audit.add(task.name, AUDITED_ITEMS, *_measure_audit(matrix[:AUDITED_ITEMS, :AUDITED_ITEMS].copy()))
-    for table in (refined, greedy, audit):
-        ratios = ("size ratio", "times faster")
-        means = (geometric_mean(table.column(name)) if name in ratios else None for name in table.columns[1:])
+            case, radius = (
+                (task.name, len(task), quantile),
+                float(np.quantile(matrix, quantile, method="lower")),
+            )
+            refined.add(*case, *_measure_cover(space, radius, "refined", GUIDED_STEPS))
+            greedy.add(*case, *_measure_cover(space, radius, "greedy", 0))
+        audit.add(task.name, *_measure_audit(matrix[:AUDITED_ITEMS, :AUDITED_ITEMS].copy()))
+        closure.add(task.name, *_measure_closure(matrix[:CLOSED_ITEMS, :CLOSED_ITEMS].copy()))
+    for table in (refined, greedy, audit, closure):
+        means = (geometric_mean(table.column(name)) if name in RATIOS else None for name in table.columns[1:])
         table.add("geometric mean", *means)
         yield table
 
 
-def _measure_refined(space: DistanceSpace, radius: float) -> tuple:
-    theirs, baseline = timed(lambda: _or_tools_size(space.matrix, radius, GUIDED_STEPS))
-    ours, time = cover(space, radius), seconds(lambda: cover(space, radius))
-    return theirs, len(ours), ours.lower_bound, len(ours) / theirs, baseline, time, baseline / time
+def _measure_cover(space: DistanceSpace, radius: float, method: str, guided_steps: int) -> tuple:
+    def or_tools(build: Callable[[np.ndarray], set_cover.SetCoverModel]) -> int:
+        return _or_tools_size(build(space.matrix <= radius), guided_steps)  # Symmetric, so a row is a ball.
 
-
-def _measure_greedy(space: DistanceSpace, radius: float) -> tuple:
-    baseline = seconds(lambda: _or_tools_size(space.matrix, radius, 0))
-    time = seconds(lambda: cover(space, radius, "greedy"))
-    sizes = _or_tools_size(space.matrix, radius, 0), len(cover(space, radius, "greedy"))
-    return *sizes, baseline, time, baseline / time
+    ours, time = cover(space, radius, method), seconds(lambda: cover(space, radius, method))
+    theirs = or_tools(_model_by_proto)
+    calls, proto = seconds(lambda: or_tools(_model_by_calls)), seconds(lambda: or_tools(_model_by_proto))
+    sizes = theirs, len(ours), ours.lower_bound, len(ours) / theirs
+    return *sizes, time, calls, calls / time, proto, proto / time
 
 
 def _measure_audit(matrix: np.ndarray) -> tuple:
-    rows = 50
-    some_rows = seconds(lambda: [(row - (row[:, None] + matrix).min(axis=0)).max() for row in matrix[:rows]])
-    baseline, time = some_rows * len(matrix) / rows, seconds(lambda: DistanceSpace(matrix).audit())
-    return baseline, time, baseline / time
+    _, baseline = timed(lambda: max((row - (row[:, None] + matrix).min(axis=0)).max() for row in matrix))
+    time = seconds(lambda: DistanceSpace(matrix).audit())
+    return len(matrix), baseline, time, baseline / time
 
 
-def _or_tools_size(matrix: np.ndarray, radius: float, guided_steps: int) -> int:
+def _measure_closure(matrix: np.ndarray) -> tuple:
+    graph = csgraph_from_dense(matrix, null_value=None)
+    baseline = seconds(lambda: floyd_warshall(graph, directed=False), repeats=2)
+    time = seconds(lambda: DistanceSpace(matrix).closure())
+    return len(matrix), baseline, time, baseline / time
+
+
+def _model_by_calls(balls: np.ndarray) -> set_cover.SetCoverModel:
     model = set_cover.SetCoverModel()
-    for ball in matrix <= radius:  # The tasks are symmetric, so a row is a ball.
+    add_element = model.add_element_to_last_subset
+    for ball in balls:
         model.add_empty_subset(1.0)
         for item in np.flatnonzero(ball).tolist():
-            model.add_element_to_last_subset(item)
+            add_element(item)
+    return model
+
+
+def _model_by_proto(balls: np.ndarray) -> set_cover.SetCoverModel:
+    proto, model = SetCoverProto(), set_cover.SetCoverModel()
+    for ball in balls:
+        proto.subset.add(cost=1.0, element=np.flatnonzero(ball).tolist())
+    model.import_model_from_proto(proto)
+    return model
+
+
+def _or_tools_size(model: set_cover.SetCoverModel, guided_steps: int) -> int:
     solution = set_cover.SetCoverInvariant(model)
     set_cover.GreedySolutionGenerator(solution).next_solution()
     if guided_steps:
