@@ -22,7 +22,7 @@ def test_min_plus_matches_broadcasting(shape, dtype):
 
 
 @pytest.mark.parametrize("size", [1, 3, 9, 40, 61])
-def test_the_closure_matches_floyd_warshall_where_pivots_straddle_tiles(size, monkeypatch):
+def test_the_closure_matches_floyd_warshall_in_small_tiles(size, monkeypatch):
     monkeypatch.setattr(detours, "TILE_ROWS", 8)
     monkeypatch.setattr(detours, "TILE_COLUMNS", 20)
     monkeypatch.setattr(detours, "PIVOTS", 13)
