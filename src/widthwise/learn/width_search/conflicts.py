@@ -9,9 +9,8 @@ from widthwise._parallel import row_blocks
 from widthwise._types import Array, Floats
 from widthwise.geometry.bits import ONE, Bits, pack, transpose, words_for
 from widthwise.learn.width_search.examples import Examples
-from widthwise.space.matrix import as_floats
 
-CACHED_CELLS = 1 << 17
+CACHED_CELLS = 1 << 18
 STRIP_WORDS = 32  # Narrow strips keep the product's tables and unions in the cache.
 WORDS_IN_A_CALL = 1 << 29
 
@@ -25,10 +24,10 @@ def open_balls(matrix: Array, examples: Examples, widths: Floats) -> Bits:
     )
     balls = np.zeros((len(widths), count, words_for(size)), np.uint64)
     octets = balls.view(np.uint8)[..., : -(-size // 8)]
-    limits = {precision: _rounded_up(widths, precision) for precision in (np.float32, np.float64)}
+    limits = _rounded_up(widths, np.float32 if np.can_cast(matrix.dtype, np.float32) else np.float64)
     for rows in row_blocks(count, size, CACHED_CELLS):
-        block = as_floats(matrix[examples.items[rows]])
-        for index, limit in enumerate(limits[block.dtype.type]):
+        block = matrix[examples.items[rows]]
+        for index, limit in enumerate(limits):
             octets[index, rows] = np.packbits(block < limit, axis=1, bitorder="little")
     words, bits = np.divmod(examples.items, 64)
     balls[:, np.arange(count), words] |= ONE << bits.astype(np.uint64)
@@ -57,7 +56,7 @@ def conflict_graph(balls: Bits, examples: Examples) -> Bits:
 
 
 def _rounded_up(widths: Floats, precision: type[np.floating]) -> Floats:
-    """The widths in the distances' own type, such that the same distances fall below them."""
+    """The widths in the precision of the distances, such that the same distances fall below them."""
     with np.errstate(under="ignore", over="ignore"):
         nearest = widths.astype(precision)
         return np.where(nearest < widths, np.nextafter(nearest, precision(np.inf)), nearest)

@@ -10,9 +10,9 @@ from widthwise.geometry.bits import unpack
 from widthwise.learn.width_search.conflicts import CACHED_CELLS, conflict_graph, open_balls
 from widthwise.learn.width_search.examples import Examples
 from widthwise.learn.width_search.selection import best_selection
-from widthwise.space.matrix import as_floats
 
 _WIDTHS_PER_READ = 7
+_CELLS_WORTH_THREADS = 1 << 19
 
 
 class WidestLabelling(NamedTuple):
@@ -55,7 +55,7 @@ def nearest_kept_class(matrix: Array, examples: Examples, kept: Mask, items: Int
     nearest = np.empty(len(items), np.intp)
     for rows in row_blocks(len(items), len(matrix), CACHED_CELLS):
         # Barring the other columns is several times as quick as gathering these.
-        nearest[rows] = (as_floats(matrix[items[rows]]) + barred).argmin(axis=1)
+        nearest[rows] = (matrix[items[rows]] + barred).argmin(axis=1)
     return classes[nearest]
 
 
@@ -63,9 +63,15 @@ def margin_curve(matrix: Array, examples: Examples, widths: Floats, n_jobs: int 
     """The margin error of `best_labelling` at each width."""
     blocks = row_blocks(len(widths), 1, _WIDTHS_PER_READ)
     arguments = ((matrix, examples, widths[block]) for block in blocks)
-    parts = run_blocks(_error_counts, arguments, count=len(blocks), title="Trying widths", n_jobs=n_jobs)
+    threads = useful_jobs(matrix, examples, n_jobs)
+    parts = run_blocks(_error_counts, arguments, count=len(blocks), title="Trying widths", n_jobs=threads)
     errors, lower_bounds = np.concatenate(list(parts)).T / examples.weights.sum()
     return MarginCurve(widths, errors, lower_bounds)
+
+
+def useful_jobs(matrix: Array, examples: Examples, n_jobs: int | None) -> int | None:
+    """One, where trying a few widths takes less time than starting threads."""
+    return n_jobs if len(examples.items) * len(matrix) > _CELLS_WORTH_THREADS else 1
 
 
 def _error_counts(matrix: Array, examples: Examples, widths: Floats) -> Integers:
