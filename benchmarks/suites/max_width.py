@@ -9,12 +9,9 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from benchmarks.harness import Table, geometric_mean, seconds, timed
 from benchmarks.tasks import Task, Tasks
-from widthwise import DistanceSpace
-from widthwise.bounds.sample_width import covering_width_bound
-from widthwise.certificates.labelling import certify_labelling
-from widthwise.certificates.methods import NotApplicableError
-from widthwise.geometry.covers import cover
-from widthwise.learn.max_width import MaxWidthClassifier
+from widthwise import DistanceSpace, MaxWidthClassifier, NotApplicableError, certify_labelling
+from widthwise.bounds import covering_width_bound
+from widthwise.geometry import cover
 
 SPACE_SIZE, LABELLED_SHARE = 5000, 0.6
 QUANTILES = (0.01, 0.05)

@@ -31,7 +31,7 @@ from widthwise.space.distance_space import DistanceSpace
 
 METHOD = "covering-width"
 RADII_IN_A_WIDTH = 12
-# A cell spans a sixth of the width, and four round-offs that the audit forgave. It must stay below the width.
+# The audit forgives round-off, which can stretch a cell. It must still be narrower than the width.
 TOLERANCES_IN_A_WIDTH = 5
 LADDER_CELLS = 1 << 28  # A small space affords a cover at more radii.
 FEWEST_RADII, MOST_RADII = 15, 127

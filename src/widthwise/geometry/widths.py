@@ -90,7 +90,7 @@ def require_widths(least: float, diameter: float) -> None:
 
 def widths_of(matrix: Array, codes: Integers, diameter: float, n_jobs: int | None = -1) -> Floats:
     """`labelling_widths`, for a matrix and class codes that are already checked."""
-    blocks = row_blocks(*matrix.shape, CELLS_IN_A_BLOCK)
+    blocks = row_blocks(len(matrix), len(matrix), CELLS_IN_A_BLOCK)
     arguments = ((matrix[rows], codes[rows], codes, diameter) for rows in blocks)
     parts = run_blocks(to_other_class, arguments, count=len(blocks), title="Measuring widths", n_jobs=n_jobs)
     return np.concatenate(list(parts))

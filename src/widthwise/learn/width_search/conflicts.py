@@ -70,16 +70,17 @@ def _multiply(left: NDArray[np.uint8], right: Bits, tables: Bits, unions: Bits) 
     """
     words = right.shape[1]
     for first in range(0, left.shape[1], 8):
-        for octet in range(8):
-            for bit in range(8):
+        for octet in range(len(tables)):
+            bit = 0
+            while 1 << bit < tables.shape[1]:  # Constant bounds would be unrolled, and slow to compile.
                 added = right[8 * (first + octet) + bit]
                 for subset in range(1 << bit):
                     without, joined = tables[octet, subset], tables[octet, subset + (1 << bit)]
                     for word in range(words):
                         joined[word] = without[word] | added[word]
+                bit += 1
         for row in range(len(left)):
-            named = left[row, first : first + 8]
-            a, b, c, d, e, f, g, h = named
+            a, b, c, d, e, f, g, h = left[row, first : first + 8]
             if a | b | c | d | e | f | g | h:
                 for word in range(words):
                     low = tables[0, a, word] | tables[1, b, word] | tables[2, c, word] | tables[3, d, word]
