@@ -1,8 +1,7 @@
 """Delimited text: rows of cells.
 
-The separator is a tab, a semicolon, a comma, a bar or any run of spaces. A cell in double quotes may hold
-separators, line breaks and doubled quotes; a quote anywhere else is an ordinary character. Blank rows and
-empty cells at the end of a row count for nothing.
+The separator is a tab, a semicolon, a comma, a bar or any run of spaces. Blank rows, and empty cells at the
+end of a row, count for nothing.
 
 Arrow splits a run of rows at once. The CSV readers of pandas and Arrow pay for every column, which is most of
 their time on a wide matrix; they also refuse ragged rows, or forget whether an NA was quoted.
@@ -12,7 +11,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,13 +23,11 @@ from widthwise._text import counted
 from widthwise._types import Floats, Integers, Mask
 from widthwise.files.errors import FileFormatError
 from widthwise.files.numerals import Numerals
+from widthwise.files.quotes import HIDDEN_BREAK, HIDDEN_SEPARATOR, SPACES, Quotes
 from widthwise.files.text import Run, peek, whole_records
 
-SPACES = " "
 _SEPARATORS = {"tsv": "\t", "csv": ";,"}
 _HEAD_LENGTH, _HEAD_ROWS = 1 << 14, 16
-# Inside quotes, these stand for the separator and the line feed. Neither is left in a run's own text.
-_HIDDEN_SEPARATOR, _HIDDEN_BREAK = "\0", "\r"
 
 
 class Row(NamedTuple):
@@ -74,8 +72,8 @@ class Rows:
         cells = self.split()
         if (long := widths(cells) > width).any():
             raise FileFormatError(
-                f"line {self.lines[long.argmax()]:,} has {widths(cells)[long.argmax()]:,} cells, but the table "
-                f"has {counted(width, 'column')}. A cell that holds the separator needs double quotes."
+                f"line {self.lines[long][0]:,} has {widths(cells)[long][0]:,} cells, but the table has "
+                f"{counted(width, 'column')}. A cell that holds the separator needs double quotes."
             )
         return cells
 
@@ -85,7 +83,7 @@ class Rows:
         bare = pc.ascii_trim(cells, " ")
         is_quoted = pc.match_substring_regex(bare, '^"([^"]|"")*"$')
         inner = pc.utf8_slice_codeunits(bare, 1, -1)
-        for hidden, shown in (('""', '"'), (_HIDDEN_SEPARATOR, self.separator), (_HIDDEN_BREAK, "\n")):
+        for hidden, shown in (('""', '"'), (HIDDEN_SEPARATOR, self.separator), (HIDDEN_BREAK, "\n")):
             inner = pc.replace_substring(inner, hidden, shown)
         return pc.if_else(is_quoted, inner, cells)
 
@@ -129,7 +127,7 @@ def column(cells: pa.ListArray, position: int) -> pa.Array:
     return cells.values.take(at).fill_null("")
 
 
-def holds(test: Any) -> Mask:
+def holds(test: pa.Array) -> Mask:
     mask: Mask = test.to_numpy(zero_copy_only=False)
     return mask
 
@@ -137,17 +135,17 @@ def holds(test: Any) -> Mask:
 def read_rows(runs: Iterator[Run], format: str | None = None) -> Iterator[Rows]:
     first, runs = peek(runs)
     separator = _separator(first.text, _SEPARATORS.get(format or "", "\t;,|"))
-    quotes = _Quotes(separator)
+    quotes = Quotes(separator)
     for run in whole_records(runs, quotes.unfinished):
-        if rows := split_lines(quotes.hide(run), separator):
+        if rows := _split_lines(quotes.hide(run), separator):
             yield rows
 
 
-def split_lines(run: Run, separator: str) -> Rows:
+def _split_lines(run: Run, separator: str) -> Rows:
     texts = pc.split_pattern(pa.array([run.text]), "\n").flatten()
     lines = run.line + np.arange(len(texts))
-    if _HIDDEN_BREAK in run.text:
-        lines[1:] += np.cumsum(pc.count_substring(texts, _HIDDEN_BREAK).to_numpy())[:-1]
+    if HIDDEN_BREAK in run.text:
+        lines[1:] += np.cumsum(pc.count_substring(texts, HIDDEN_BREAK).to_numpy())[:-1]
     if separator == SPACES:
         texts = filled = pc.ascii_trim_whitespace(texts)
         padded = np.zeros(len(texts), bool)
@@ -160,44 +158,9 @@ def split_lines(run: Run, separator: str) -> Rows:
 
 def _separator(text: str, candidates: str) -> str:
     """The candidate that the most lines have, and then the one that they have most evenly."""
-    lines = re.sub(r'"[^"]*"', "_", text[: _HEAD_LENGTH << 6]).split("\n", 100)[:100]
-    lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not line.startswith("#") or line.startswith("#query")] or lines
+    found = re.finditer(r"(?m)^(?!#|\s*?$).+", re.sub(r'"[^"]*"', "_", text[: _HEAD_LENGTH << 6]))
+    lines = [line[0] for line in islice(found, 100)] or [text]
     counts = {each: [line.count(each) for line in lines if each in line] for each in candidates}
     best = max(counts, key=lambda each: (len(counts[each]), max(Counter(counts[each]).values(), default=0)))
-    is_usual = 2 * len(counts[best]) > len(lines) or (len(counts[best]) > 1 and best in lines[-1])
+    is_usual = 2 * len(counts[best]) >= len(lines) or (len(counts[best]) > 1 and best in lines[0] + lines[-1])
     return best if is_usual or candidates in _SEPARATORS.values() else SPACES
-
-
-class _Quotes:
-    """Hides the separators and line breaks inside quoted cells, so that rows can be split blindly."""
-
-    def __init__(self, separator: str) -> None:
-        self._separator = separator
-        ends = f"[{separator}\n]"
-        opening = f'"(?:(?<=^")|(?<={ends}")|(?<={ends} "))'
-        inside = '(?:[^"\t\n]++|"")*+' if separator == SPACES else '(?:[^"]++|"")*+'
-        plain = f'[^"{separator}\n]++"(?!")'
-        self._cell = re.compile(f'{opening}(?!{plain}){inside}(?:" *?(?={ends})|(?P<unclosed>\\Z))')
-
-    def unfinished(self, text: str) -> int:
-        """Where the row starts whose quote is still open at the end of the text."""
-        start, end = 0, 0
-        for cell in self._cell.finditer(text) if '"' in text else ():
-            start, end = text.rfind("\n", end, cell.start()) + 1 or start, cell.end()
-            if cell["unclosed"] is not None:
-                return start
-        return len(text)
-
-    def hide(self, run: Run) -> Run:
-        def hidden(cell: re.Match[str]) -> str:
-            if cell["unclosed"] is None:
-                if cell[0] == '""' and self._separator != SPACES:
-                    return ""
-                return cell[0].replace(self._separator, _HIDDEN_SEPARATOR).replace("\n", _HIDDEN_BREAK)
-            if self._separator == "\t":  # Most programs that write tabs know nothing of quoting.
-                return cell[0]
-            line = run.line + run.text.count("\n", 0, cell.start())
-            raise FileFormatError(f"line {line:,} opens a quote that is never closed.")
-
-        return Run(run.line, self._cell.sub(hidden, run.text)) if '"' in run.text else run

@@ -12,18 +12,19 @@ from itertools import takewhile
 
 import pyarrow.compute as pc
 
-from widthwise.files.delimited import SPACES, Row, Rows, holds, read_rows
+from widthwise.files.delimited import Row, Rows, holds, read_rows
 from widthwise.files.errors import FileFormatError
 from widthwise.files.numerals import is_number, is_text
+from widthwise.files.quotes import SPACES
 from widthwise.files.text import Run, peek
 
 _ID_NAME = re.compile(
     r"#?(|.*[a-z]I[Dd]|(?i:(.*[ _.-])?(ids?|names?)|(sample|item|seq|feature|row|file)[ _.-]?(id|names?)?"
-    r"|samples|identifier|accession|index|query|unnamed: 0))"
+    r"|samples|identifier|accession|index|query|patient|subject|specimen|strain|isolate|unnamed: 0))"
 )
 _COLUMN_NAME = re.compile(
     r"(?i)(.*[ _.-])?(label|class|category|group|target|type|outcome|status|text|string|sequence|seq|smiles"
-    r"|word|message|value)(e?s)?"
+    r"|word|message|value|diagnosis|condition|species|site|treatment|phenotype|language)(e?s)?"
 )
 _MOST_NOTES = 12
 
@@ -54,7 +55,12 @@ class Table:
         """The names of all the columns, the first included. Without a header they are 1, 2, 3..."""
         if has_header:
             return ["", *self.first] if self.lacks_corner else self.first
-        return [str(at + 1) for at in range(max(2, *(len(row.cells) for row in self.head[:3])))]
+        return [str(at + 1) for at in range(max(len(row.cells) for row in self.head))]
+
+    def id_column(self) -> int:
+        """The first column, unless the header is plainly the other way round, as in 'label,id'."""
+        named = [at for at, name in enumerate(self.first) if name and names_ids(name)]
+        return named[0] if len(named) == 1 and names_column(self.first[0]) and not self.lacks_corner else 0
 
     def body(self, has_header: bool) -> Iterator[Rows]:
         """The rows of data. They can be read once."""
@@ -99,15 +105,13 @@ def shape(cell: str) -> str:
 def text_header(table: Table) -> bool | None:
     """Whether the first row of a table of text is a header, or None if nothing shows it."""
     corner, below = table.first[0], table.below
-    if names_ids(corner) or table.lacks_corner:
+    if names_ids(corner) or table.lacks_corner or table.id_column():
         return True
     is_like_the_ids = shape(corner) in {shape(row[0]) for row in below}
     recurs = any(
         first == cell for row in below for first, cell in zip(table.first[1:], row[1:], strict=False)
     )
-    if "9" in shape(corner) and (is_like_the_ids or not below):
-        return False
-    if recurs:
+    if recurs or ("9" in shape(corner) and (is_like_the_ids or not below)):
         return False
     if corner.startswith("#") or any(map(names_column, table.first)):
         return True
@@ -130,7 +134,7 @@ def _start(head: list[Row], separator: str) -> int:
         if _lacks_corner(head[at:], separator) or (_filled(row) > 2 and any(map(is_number, row.cells))):
             break
         notes.append(row)
-    return next((at for at in rows if not _is_title(head[at:], separator)), rows[0])
+    return next((at for at in rows[:_MOST_NOTES] if not _is_title(head[at:], separator)), rows[0])
 
 
 def _is_comment(rows: list[Row]) -> bool:
@@ -148,7 +152,7 @@ def _is_title(rows: list[Row], separator: str) -> bool:
     if _lacks_corner(rows, separator) or all(is_number(cell) for cell in row.cells if cell):
         return False
     if _filled(row) == 1:
-        return True
+        return widest > 1
     notes = list(takewhile(lambda note: _filled(note) <= 2 < widest, rows))
     return bool(notes) and rows[len(notes)].line > notes[-1].line + 1
 
@@ -163,10 +167,9 @@ def _lacks_corner(rows: list[Row], separator: str) -> bool:
 
 
 def _heads_numbers(rows: list[Row]) -> bool:
-    """Whether a row of names stands above a row of numbers."""
-    if len(rows) < 2 or len(rows[0].cells) < 2 or len(rows[1].cells) < 2:
-        return False
-    return all(map(is_text, rows[0].cells[1:])) and all(map(is_number, rows[1].cells[1:]))
+    """Whether a row of names stands above rows of numbers."""
+    names, below = rows[0].cells[1:], [cell for row in rows[1:4] for cell in row.cells[1:]]
+    return bool(names) and all(map(is_text, names)) and bool(below) and not any(map(is_text, below))
 
 
 def _filled(row: Row) -> int:

@@ -1,6 +1,7 @@
 """Read a file of items: vectors, strings or series.
 
-A vector is a row of a table of numbers, with no gaps. A series is a row of any length, which empty cells may pad.
+A vector is a row of a table of numbers, with no gaps. A series is a row of any length, which empty cells
+may pad.
 """
 
 import os
@@ -16,7 +17,7 @@ from widthwise.files.errors import FileFormatError
 from widthwise.files.fasta import is_fasta, read_fasta
 from widthwise.files.headers import Table, find_table
 from widthwise.files.ids import unique_ids
-from widthwise.files.numerals import is_number, is_text, is_whole
+from widthwise.files.numerals import is_text, is_whole
 from widthwise.files.source import format_name, opened
 from widthwise.files.strings import read_lines, read_strings
 from widthwise.files.table import Layout, find_layout, read_blocks, stacked, unnamed_columns
@@ -77,11 +78,11 @@ def _text_blocks(
 
 
 def _holds_strings(table: Table) -> bool:
-    """A lone column counts as text even if it is digits, such as 0110."""
+    """A lone column of digits, such as 0110, counts as text."""
     rows = table.below or [table.first]
-    if all(len(row) <= 2 for row in rows) and not all(len(row) == 2 == len(row[-1]) + 1 for row in rows):
-        return not all(is_number(row[-1]) and not is_whole(row[-1]) for row in rows)
-    return all(any(map(is_text, row[1:])) for row in rows)
+    if all(len(row) <= 2 for row in rows) and any(len(row[-1]) > 1 and is_whole(row[-1]) for row in rows):
+        return True
+    return 2 * sum(any(map(is_text, row[1:] or row)) for row in rows) > len(rows)
 
 
 def _refuse_unmarked_ids(table: Table) -> None:

@@ -1,7 +1,7 @@
 """Label files: a table or a sheet with ids in its first column.
 
-Ids, labels and groups are text. A label is missing if it is absent, blank or an unquoted NA. Without a header,
-the columns are called 1, 2, 3...
+Ids, labels and groups are text. A label is missing if it is absent, blank or an unquoted NA. Without a
+header, the columns are called 1, 2, 3...
 """
 
 import os
@@ -33,41 +33,46 @@ def read_labels(
         named = {name for name in (label_column, group_column) if name and not name.isdigit()}
         # Where nothing tells, the first row is kept: a header is then one more id that no item has.
         has_header = bool(named & set(table.first) or text_header(table))
-        names = table.names(has_header)
-        wanted = {} if group_column is None else {"group": _position(group_column, names)}
-        label = _only_column(names, wanted) if label_column is None else _position(label_column, names)
+        names, id_column = table.names(has_header), table.id_column()
+        columns = {at: name for at, name in enumerate(names) if name and at != id_column}
+        wanted = {} if group_column is None else {"group": _position(group_column, columns)}
+        label = _only_column(columns, wanted) if label_column is None else _position(label_column, columns)
         wanted = {"label": label, **wanted}
-        labels = pd.concat(_read_block(rows, len(names), wanted) for rows in table.body(has_header))
+        labels = pd.concat(
+            _read_block(rows, len(names), id_column, wanted) for rows in table.body(has_header)
+        )
         return labels.set_axis(unique_ids(labels.index))
 
 
-def _position(name: str, names: list[str]) -> int:
+def _position(name: str, columns: dict[int, str]) -> int:
     """The column with this name, or else with this name in another letter case."""
-    found = [at for at, each in enumerate(names) if at and each == name] or [
-        at for at, each in enumerate(names) if at and each.casefold() == name.strip().casefold()
+    found = [at for at, each in columns.items() if each == name] or [
+        at for at, each in columns.items() if each.casefold() == name.strip().casefold()
     ]
     if len(found) != 1:
-        problem = "several columns are" if found else "no column is"
-        raise FileFormatError(f"{problem} called {quoted(name)}. After the ids come {a_few(names[1:], 50)}.")
+        raise FileFormatError(
+            f"{'several columns are' if found else 'no column is'} called {quoted(name)}. The columns beside "
+            f"the ids are {a_few(columns.values(), 50) or 'unnamed'}."
+        )
     return found[0]
 
 
-def _only_column(names: list[str], taken: dict[str, int]) -> int:
-    candidates = [at for at, name in enumerate(names) if at and name and at not in taken.values()]
+def _only_column(columns: dict[int, str], taken: dict[str, int]) -> int:
+    candidates = {at: name for at, name in columns.items() if at not in taken.values()}
     if not candidates:
         raise FileFormatError("a label file needs ids in its first column, and labels in another.")
     if len(candidates) > 1:
-        listed = a_few([names[at] for at in candidates], 50)
         raise FileFormatError(
-            f"several columns could hold the labels: {listed}. Name one with --label-column."
+            f"several columns could hold the labels: {a_few(candidates.values(), 50)}. Name one with "
+            "--label-column."
         )
-    return candidates[0]
+    return next(iter(candidates))
 
 
-def _read_block(rows: Rows, width: int, wanted: dict[str, int]) -> pd.DataFrame:
+def _read_block(rows: Rows, width: int, id_column: int, wanted: dict[str, int]) -> pd.DataFrame:
     cells = rows.cells(width)
     texts = {name: _texts(rows, column(cells, at)).to_pandas() for name, at in wanted.items()}
-    return pd.DataFrame(texts).set_axis(rows.ids(column(cells, 0)))
+    return pd.DataFrame(texts).set_axis(rows.ids(column(cells, id_column)))
 
 
 def _texts(rows: Rows, cells: pa.Array) -> pa.Array:

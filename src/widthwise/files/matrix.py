@@ -1,8 +1,8 @@
 """Distances in a table: labelled CSV, TSV or sheet, R's tables, or bare numbers.
 
 Rows are the items judged. Where rows and columns have the same ids, the columns are put in the order of the
-rows, the names that R made of the ids are undone, and an empty triangle is filled from the other. Only a lower
-triangle may have short rows.
+rows, the names that R made of the ids are undone, and an empty triangle is filled from the other. Only a
+lower triangle may have short rows.
 """
 
 import re
@@ -16,7 +16,7 @@ from widthwise._types import Floats
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import Table
 from widthwise.files.ids import unique_ids
-from widthwise.files.numerals import is_text, is_whole
+from widthwise.files.numerals import is_text
 from widthwise.files.table import Layout, find_layout, read_blocks, stacked, unnamed_columns
 from widthwise.files.text import peek
 
@@ -30,14 +30,15 @@ def read_matrix(table: Table, format: str | None, whole: bool) -> Iterator[pd.Da
     first, frames = peek(_frames(table, layout, columns))
     starts_square = not layout.has_ids or first.index.isin(columns).all()
     needs_the_rest = (
-        (layout.columns is None) == layout.has_ids
+        (layout.has_ids and layout.columns is None)
+        or (layout.columns and not layout.has_ids and _has_even_diagonal(first.to_numpy()))
         or (starts_square and np.isnan(first.to_numpy()).any())
         or (not starts_square and _r_names(first.index, columns).isin(columns).all())
     )
     if not (whole or needs_the_rest):
         yield from (frame.set_axis(unique_ids(frame.index)) for frame in frames)
         return
-    if len(first) > 10 and first.index.equals(columns[: len(first)]) and layout.has_ids:
+    if layout.has_ids and len(first) > 10 and first.index.equals(columns[: len(first)]):
         require_square(len(columns))
     values, ids, columns = stacked(frames)
     yield _finished(values, unique_ids(ids), columns, layout)
@@ -57,16 +58,18 @@ def mirror(matrix: Floats) -> None:
 
 
 def _layout(table: Table, format: str | None) -> Layout:
+    """`find_layout`, with the evidence that only a square matrix gives."""
     first, below = table.first, table.below
-    if format != "bare" and below and is_text(first[0]) and first[0] == below[0][0] and is_text(first[-1]):
-        return Layout(first, True)  # No corner, above a triangle or separated by commas.
-    layout = find_layout(table, format)
-    if format == "table" and layout.columns is None:
+    layout, side = find_layout(table, format), [row[0] for row in below]
+    if format == "bare" or table.lacks_corner or not first[0]:
+        return layout
+    if layout.columns and is_text(first[0]) and first[:1] == side[:1]:
+        return Layout(first, True)  # There is no corner.
+    is_hollow = len(below) > 1 and all(row[at : at + 1] in (["0"], ["0.0"]) for at, row in enumerate(below))
+    if is_hollow and format != "table" and len(set(first)) == len(first):
+        return Layout(first, False)
+    if format == "table" or (is_text(first[0]) and side and set(side) <= set(first[1:])):
         return Layout(first[1:], True)
-    if layout.columns and not layout.has_ids and format is None:
-        side = [row[0] for row in below]
-        if all(map(is_whole, side)) and set(side) <= set(first[1:]):
-            return Layout(first[1:], True)
     return layout
 
 
@@ -84,27 +87,30 @@ def _frames(table: Table, layout: Layout, columns: pd.Index) -> Iterator[pd.Data
 
 
 def _finished(values: Floats, ids: pd.Index, columns: pd.Index, layout: Layout) -> pd.DataFrame:
-    if len(ids) != len(columns):
-        if layout.columns is None and layout.has_ids:
+    is_square = len(ids) == len(columns)
+    if layout.has_ids and layout.columns is None:
+        if not (is_square and _has_even_diagonal(values)):
             raise FileFormatError(
                 "no header gives the ids of the columns. If the first row is one, pass --format table; if "
                 "each line is two ids and their distance, pass --format pairs."
             )
-        return pd.DataFrame(values, ids, columns, copy=False)
-    if layout.columns is None:
         columns = ids
-    elif not layout.has_ids:
+    if layout.columns and not layout.has_ids and is_square and _has_even_diagonal(values):
         ids = columns
-    order = columns.get_indexer(ids)
-    if (order < 0).any():
-        order = columns.get_indexer(_r_names(ids, columns))
-    if not np.array_equal(np.sort(order), np.arange(len(ids))):
+    order = columns.get_indexer(ids if ids.isin(columns).all() else _r_names(ids, columns))
+    if not np.array_equal(np.sort(order), np.arange(len(columns))):
         return pd.DataFrame(values, ids, columns, copy=False)
     if (np.diff(order) < 0).any():
         for row in values:
             row[:] = row[order]
     _fill_empty_parts(values)
     return pd.DataFrame(values, ids, ids, copy=False)
+
+
+def _has_even_diagonal(values: Floats) -> bool:
+    """The sign that a table with ids on one side only has the same items on the other."""
+    diagonal = values.diagonal()
+    return bool(np.isclose(diagonal, diagonal[0], atol=1e-6, equal_nan=True).all())
 
 
 def _fill_empty_parts(matrix: Floats) -> None:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from widthwise._text import quoted
 from widthwise._types import Floats
 from widthwise.files.errors import FileFormatError
+from widthwise.files.quotes import HIDDEN_SEPARATOR
 
 MISSING = ["", "-", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "None"]
 _NUMBER = r"(?i)^[+-]?(?:(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity|nan)$"
@@ -41,38 +42,41 @@ class Numerals:
 
     def read(self, cells: pa.Array, line_of: Callable[[int], int]) -> Floats:
         """`line_of` gives the line of a cell from its position."""
-
-        def refuse_first(faulty: pa.Array, cause: str) -> None:
-            if (at := pc.index(faulty, True).as_py()) >= 0:
-                cell = cells[at].as_py()
-                raise FileFormatError(f"line {line_of(at):,} has {quoted(cell)}, which {cause}")
-
         if not self._has_commas:
             with suppress(pa.ArrowInvalid):
-                _floats(cells[:1000:7]), _floats(cells[-1000::7])  # A cast is slow to fail, so try a little.
+                if len(cells) > 1000:  # A cast is slow to fail, so try the two ends first.
+                    _floats(pa.concat_arrays([cells[:100], cells[-100:]]))
                 return _floats(cells)
         cells = pc.ascii_trim(cells, ' \t"')
         cells = pc.if_else(pc.is_in(cells, pa.array(MISSING)), "nan", cells)
-        pointed = pc.replace_substring(cells, "\0", ",") if self._separator == "," else cells
-        commas = pc.match_substring(pointed, ",")
-        if self._has_commas or pc.any(commas).as_py():
-            cells, advice = pointed, "Save the numbers without thousands separators."
-            refuse_first(
-                pc.match_substring(cells, "."), f"has a point, in a file whose numbers have commas. {advice}"
-            )
-            if not self._has_commas and self._separator != ";":
-                grouped = pc.match_substring_regex(cells, _THOUSANDS)
-                if grouped.equals(commas):
-                    refuse_first(grouped, f"may have a decimal comma or a thousands comma. {advice}")
-            self._has_commas = True
-            pointed = pc.replace_substring(cells, ",", ".")
-        try:
-            return _floats(pointed)
-        except pa.ArrowInvalid as error:
-            refuse_first(pc.invert(pc.match_substring_regex(cells, _NUMBER)), "is not a number.")
-            raise FileFormatError(error) from None
+        if self._separator == ",":
+            cells = pc.replace_substring(cells, HIDDEN_SEPARATOR, ",")
+        if self._has_commas or pc.any(pc.match_substring(cells, ",")).as_py():
+            self._require_decimal_commas(cells, line_of)
+        with suppress(pa.ArrowInvalid):
+            return _floats(pc.replace_substring(cells, ",", ".") if self._has_commas else cells)
+        at = pc.index(pc.match_substring_regex(cells, _NUMBER), False).as_py()
+        raise FileFormatError(f"line {line_of(at):,} has {quoted(cells[at].as_py())}, which is not a number.")
+
+    def _require_decimal_commas(self, cells: pa.Array, line_of: Callable[[int], int]) -> None:
+        points = pc.match_substring(cells, ".")
+        advice = "Save the numbers with one decimal mark and no thousands separator."
+        if self._has_commas:
+            _refuse_first(cells, points, line_of, f"has a point, but other numbers have commas. {advice}")
+            return
+        commas = pc.match_substring(cells, ",")
+        if pc.any(points).as_py():
+            _refuse_first(cells, commas, line_of, f"has a comma, but the file has decimal points. {advice}")
+        if self._separator != ";" and pc.match_substring_regex(cells, _THOUSANDS).equals(commas):
+            _refuse_first(cells, commas, line_of, f"may have a decimal comma or a thousands comma. {advice}")
+        self._has_commas = True
 
 
 def _floats(cells: pa.Array) -> Floats:
     values: Floats = cells.cast(pa.float64()).to_numpy()
     return values
+
+
+def _refuse_first(cells: pa.Array, faulty: pa.Array, line_of: Callable[[int], int], cause: str) -> None:
+    if (at := pc.index(faulty, True).as_py()) >= 0:
+        raise FileFormatError(f"line {line_of(at):,} has {quoted(cells[at].as_py())}, which {cause}")

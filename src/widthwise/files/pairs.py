@@ -1,9 +1,9 @@
 """Pair files, as mothur, `mash dist` and `snp-dists -m` write them.
 
 A line is an id, an id, their distance, and perhaps more columns. Lines come in any order, and a header is
-allowed. A pair that is given one way round holds both ways. An absent self-pair is 0; any other absent pair is
-missing. The first id is the row, except in Mash's files, which give the reference first and end in a count of
-shared hashes such as 41/1000. Every one of some items against every one of some others is a rectangle.
+allowed. A pair that is given one way round holds both ways. An absent self-pair is 0; any other absent pair
+is missing. The first id is the row, except in Mash's files, which give the reference first and end in a count
+of shared hashes such as 41/1000. Each of some items against each of some others makes a rectangle.
 """
 
 import re
@@ -21,7 +21,7 @@ from widthwise.files.headers import Table, names_ids
 from widthwise.files.matrix import require_square
 from widthwise.files.numerals import Numerals, is_number, is_text, is_whole
 
-_DISTANCE_NAME = re.compile(r"(?i)d|(.*[ _.-])?(dist|distance|dissimilarity|similarity|value|score|snps?)")
+_DISTANCE_NAME = re.compile(r"(?i)(.*[ _.-])?(dist|distance|dissimilarity|similarity|value|score|snps?)")
 
 
 def is_pairs(table: Table) -> bool:
@@ -30,15 +30,17 @@ def is_pairs(table: Table) -> bool:
     rows = table.below if has_header else [first, *table.below]
     if not rows or min(map(len, rows)) < 2 or len(first) < 3 or not first[0] or table.lacks_corner:
         return False
-    if _is_mash(table) or (has_header and _DISTANCE_NAME.fullmatch(first[2]) and len(first[2]) > 1):
+    if _is_mash(table):
         return True
     if 2 * sum(is_text(row[1]) for row in rows) > len(rows):
         return any(is_number(cell) for row in rows for cell in row[2:3])
-    if names_ids(first[0]) and not has_header:
+    if not all(is_whole(row[1]) or is_text(row[1]) for row in rows):
         return False
-    if any(len(row) != 3 or not (is_whole(row[0]) and is_whole(row[1])) for row in rows):
+    if has_header and len(first) <= 5 and _DISTANCE_NAME.fullmatch(first[2]):
+        return True
+    if is_text(first[0]) and (not has_header or (names_ids(first[0]) and not names_ids(first[1]))):
         return False
-    return _are_numbered_pairs(rows, has_header)
+    return all(len(row) == 3 and is_whole(row[0]) for row in rows) and _are_numbered_pairs(rows, has_header)
 
 
 def read_pairs(table: Table, reference_first: bool = False) -> pd.DataFrame:
@@ -55,7 +57,9 @@ def read_pairs(table: Table, reference_first: bool = False) -> pd.DataFrame:
     for pairs, _ in blocks:
         used[0, pairs[:, 0]] = used[1, pairs[:, 1]] = True
     height, width = map(int, used.sum(axis=1))
-    if count >= height * width and (used[0] != used[1]).any() and (count > 1 or is_mash):
+    is_complete = count >= height * width and count > 1 and (used[0] != used[1]).any()
+    if is_complete or (is_mash and not used.all(axis=0).any()):
+        require_memory(8 * height * width, f"A table of {height:,} by {width:,} distances")
         matrix, places = np.full((height, width), np.nan), used.cumsum(axis=1) - 1
         blocks = [(places[[0, 1], pairs], values) for pairs, values in blocks]
         return _filled(matrix, blocks, ids[used[0]], ids[used[1]])
@@ -72,7 +76,7 @@ def _read_block(rows: Rows, numerals: Numerals, codes: dict[str, int]) -> tuple[
     cells = rows.split(3)
     if (short := widths(cells) < 3 - rows.padded).any():
         raise FileFormatError(
-            f"line {rows.lines[short.argmax()]:,} has {counted(widths(cells)[short.argmax()], 'cell')}, but a "
+            f"line {rows.lines[short][0]:,} has {counted(widths(cells)[short][0], 'cell')}, but a "
             "pair needs two ids and a distance."
         )
     both = cells.values.take(pa.array((cells.offsets.to_numpy()[:-1, None] + [0, 1]).ravel()))
@@ -101,7 +105,9 @@ def _filled(
 
 
 def _has_header(table: Table) -> bool:
-    return any(map(is_text, table.first[2:3]))
+    """Text in the third column, unless it is a flawed distance between ids that come again."""
+    ids_below = {cell for row in table.below for cell in row[:2]}
+    return any(map(is_text, table.first[2:3])) and not ids_below.issuperset(table.first[:2])
 
 
 def _is_mash(table: Table) -> bool:

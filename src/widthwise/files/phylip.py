@@ -1,7 +1,7 @@
 """PHYLIP's distance format, which `mash triangle` also writes.
 
 The first line counts the items. Then each row is a name and its distances: all of them, or the lower or upper
-triangle, with or without the diagonal. A row may wrap. A name ends at the first space, or at the first tab, or
+triangle, with or without the diagonal. A row may wrap. A name ends at the first space or the first tab, or
 fills ten columns, where it may hold spaces and touch the first number. -1 means that no distance could be
 computed.
 """
@@ -17,15 +17,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from widthwise._text import counted, quoted
+from widthwise._types import Floats
 from widthwise.files.errors import FileFormatError
 from widthwise.files.ids import unique_ids
 from widthwise.files.matrix import mirror, require_square
 from widthwise.files.numerals import Numerals, is_number, is_text
 from widthwise.files.text import Run, whole_records
 
-_COUNT = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*([1-9][0-9]{0,17}) *\n\s*?(?=([ \t]*)(\S+))")
+_COUNT = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*([1-9][0-9]{0,17})(?:[ \t]*+\n)++(?=([ \t]*)(\S*))")
 _NUMBER = r"[-+]?\.?[0-9][-+.0-9eE]*+\s"
 _ROWS_TRIED = 30
+_LONGEST_NAME = 1000
 
 # The columns that a row holds, from its position and the number of items.
 _Span = Callable[[int, int], range]
@@ -70,8 +72,7 @@ def read_phylip(first: Run, rest: Iterator[Run]) -> pd.DataFrame:
             )
         columns = span(len(names), size)
         name, cells = _name_and_cells(row, len(columns), ten_first)
-        values = numerals.read(cells, lambda _, line=row.line: line)  # type: ignore[misc]
-        matrix[len(names), columns.start : columns.stop] = np.where(values == -1, np.nan, values)
+        matrix[len(names), columns.start : columns.stop] = _numbers(row, cells, numerals)
         names.append(name)
     if len(names) < size:
         raise FileFormatError(
@@ -101,18 +102,25 @@ def _rows(runs: Iterator[Run], indent: str, first_name: str) -> Iterator[list[_R
         for row in row_break.split(text):
             rows.append(_Row(line, row))
             line += row.count("\n") + 1
-        yield [row for row in rows if not row.text.isspace()]
+        yield [row for row in rows if row.text.strip()]
 
 
 def _cuts(text: str, ten_first: bool) -> Iterator[tuple[str, pa.Array]]:
     """Each way to part a row's name from its cells."""
-    word = re.match(r"\s*\S*", text)
-    ends = [word.end() if word else 0, text.find("\t", 1, 1000), 10]
+    first_word = text.split(maxsplit=1)[0]
+    is_only_a_name = is_text(text.rsplit(maxsplit=1)[-1]) and len(text) < _LONGEST_NAME
+    tab = len(text) if is_only_a_name and "\t" not in text else text.find("\t", 1, _LONGEST_NAME)
+    ends = [text.index(first_word) + len(first_word), tab, 10]
     for end in reversed(ends) if ten_first else ends:
         name, numbers = text[:end].strip(), text[end:].strip()
         if end > 0 and name and not re.search(r"\s[0-9]+\.[0-9]|\n", name):
             cells = pc.ascii_split_whitespace(pa.array([numbers] if numbers else [], pa.string())).flatten()
             yield name, cells
+
+
+def _numbers(row: _Row, cells: pa.Array, numerals: Numerals) -> Floats:
+    values = numerals.read(cells, lambda _: row.line)
+    return np.where(values == -1, np.nan, values)
 
 
 def _fits(cells: pa.Array, count: int) -> bool:

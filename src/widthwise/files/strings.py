@@ -1,7 +1,8 @@
 """Strings in a table: ids in the first column and text in another, or one string a line.
 
-Among several columns, the strings are in the only one that holds text, or in the only one that is called text,
-string, sequence, seq or smiles. A string is kept as it is written, spaces included, and is never missing.
+Among several columns, the strings are in the only one that holds text, or in the only one that is called
+text, string, sequence, seq or smiles. A string is kept as it is written, spaces included, and is never
+missing.
 """
 
 from collections.abc import Iterator
@@ -10,11 +11,12 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from widthwise._text import a_few, quoted
-from widthwise.files.delimited import SPACES, column
+from widthwise.files.delimited import column, widths
 from widthwise.files.errors import FileFormatError
-from widthwise.files.headers import Table, names_column, text_header
+from widthwise.files.headers import Table, names_column, names_ids, text_header
 from widthwise.files.ids import numbered
 from widthwise.files.numerals import is_text
+from widthwise.files.quotes import SPACES
 from widthwise.files.text import Run
 
 _NAMES = ("text", "string", "sequence", "seq", "smiles")
@@ -31,11 +33,11 @@ def read_lines(runs: Iterator[Run]) -> Iterator[pd.Series]:
 
 
 def read_strings(table: Table, format: str | None) -> Iterator[pd.Series]:
-    widths = {len(row.cells) for row in table.head[table.lacks_corner :]}
-    if widths == {1}:
+    lengths = {len(row.cells) for row in table.head[table.lacks_corner :]}
+    if lengths == {1}:
         yield from _single_column(table)
         return
-    if table.separator == SPACES and widths != {2} and not table.head[0].is_quoted:
+    if table.separator == SPACES and lengths != {2} and not table.head[0].is_quoted:
         raise FileFormatError(f"no tab, comma or semicolon parts the ids from the strings. {_LINES_ADVICE}")
     has_header = format == "table" or text_header(table)
     if has_header is None:
@@ -47,14 +49,18 @@ def read_strings(table: Table, format: str | None) -> Iterator[pd.Series]:
     position, is_spaced = _text_column(table, names, has_header), None
     for rows in table.body(has_header):
         cells = rows.cells(len(names))
+        if (short := (widths(cells) <= position) & ~rows.padded).any():
+            raise FileFormatError(f"line {rows.lines[short][0]:,} ends before its string.")
         texts = column(cells, position)
-        if is_spaced is None:  # The separator is ", ".
-            is_spaced = pc.all(pc.starts_with(texts, " ")).as_py()
+        if is_spaced is None:  # Whether a space follows every separator.
+            is_spaced = pc.all(pc.match_substring_regex(texts, '^[ "]')).as_py()
         texts = pc.replace_substring_regex(texts, "^ ", "") if is_spaced else texts
-        yield rows.unquoted(texts).to_pandas().set_axis(rows.ids(column(cells, 0)))
+        yield rows.unquoted(texts).to_pandas().set_axis(rows.ids(column(cells, table.id_column())))
 
 
 def _single_column(table: Table) -> Iterator[pd.Series]:
+    if names_ids(table.first[0]):
+        raise FileFormatError(f"the only column is {quoted(table.first[0])}. {_LINES_ADVICE}")
     done = 0
     for rows in table.body(has_header=names_column(table.first[0])):
         yield rows.unquoted(column(rows.cells(1), 0)).to_pandas().set_axis(numbered(len(rows), done))
@@ -63,7 +69,7 @@ def _single_column(table: Table) -> Iterator[pd.Series]:
 
 def _text_column(table: Table, names: list[str], has_header: bool) -> int:
     rows = [row.cells for row in table.head[has_header:]]
-    columns = [at for at, name in enumerate(names) if at and name]
+    columns = [at for at, name in enumerate(names) if name and at != table.id_column()]
     with_text = [at for at in columns if any(is_text(cell) for row in rows for cell in row[at : at + 1])]
     for candidates in (columns, [at for at in columns if names[at].lower() in _NAMES], with_text):
         if len(candidates) == 1:

@@ -11,13 +11,15 @@ import numpy as np
 import pandas as pd
 
 from widthwise._memory import require_memory
-from widthwise._text import counted
+from widthwise._text import counted, quoted
 from widthwise._types import Floats, Integers, Mask
 from widthwise.files.delimited import Rows, column
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import Table, names_ids, shape
 from widthwise.files.ids import numbered
 from widthwise.files.numerals import Numerals, is_number, is_text, is_whole
+
+_TOTALS = ("total", "totals", "grand total")
 
 
 class Layout(NamedTuple):
@@ -62,23 +64,16 @@ def find_layout(table: Table, format: str | None, ragged: bool = False) -> Layou
     if table.lacks_corner and (has_names or table.head[0].is_quoted or not ragged):
         return Layout(first, True)
     if names_ids(first[0]) or first[0].startswith("#"):
-        if first[0] or not side or all(map(_is_id, side)) or has_names:
-            return Layout(first[1:], True)
-    elif has_names:
-        is_one_of_the_columns = all(shape(name) == shape(first[0]) != "a" for name in first) or all(
-            len(name) == 1 for name in first
-        )
-        has_ids = any(map(is_text, side)) or (
-            all(map(is_whole, side)) and len(set(side)) == len(side) and not is_one_of_the_columns
-        )
-        return Layout(first[1:], True) if has_ids or format == "table" else Layout(first, False)
-    elif is_text(first[0]) and side and not any(map(is_text, side)):
+        return Layout(first[1:], True)
+    if has_names:
+        has_ids = format == "table" or any(map(is_text, side)) or _is_numbered_side(table)
+        return Layout(first[has_ids:], has_ids)
+    if is_text(first[0]) and side and not any(map(is_text, side)):
         return Layout(first[1:], True) if first[1:] else Layout(first, False)
-    elif is_text(first[0]) or any(map(is_text, side)) or format == "table":
+    if is_text(first[0]) or any(map(is_text, side)) or format == "table":
         return Layout(first[1:] if _is_numeric_header(table) else None, True)
-    # pandas numbers the columns that have no names.
-    is_numbered = first == list(map(str, range(len(first)))) and len(first) > 1
-    return Layout(first if is_numbered and _has_points(table.below) else None, False)
+    is_from_pandas = len(first) > 1 and first == list(numbered(len(first))) and _has_points(table.below)
+    return Layout(first if is_from_pandas else None, False)
 
 
 def read_blocks(table: Table, layout: Layout) -> Iterator[Block]:
@@ -87,6 +82,10 @@ def read_blocks(table: Table, layout: Layout) -> Iterator[Block]:
         ids = rows.ids(column(rows.split(1), 0)) if layout.has_ids else numbered(len(rows), done)
         yield Block(rows, ids, *rows.numbers(numerals, skip=int(layout.has_ids)))
         done += len(rows)
+    if ids[-1].casefold() in _TOTALS and ids[-1] not in (layout.columns or ()):
+        raise FileFormatError(
+            f"the last row, {quoted(ids[-1])}, seems to be a total. Delete it, or give the item another id."
+        )
 
 
 def unnamed_columns(table: Table, layout: Layout) -> pd.Index:
@@ -104,8 +103,13 @@ def stacked(frames: Iterable[pd.DataFrame]) -> tuple[Floats, pd.Index, pd.Index]
     return np.frombuffer(numbers).reshape(len(index), frame.shape[1]), index, frame.columns
 
 
-def _is_id(cell: str) -> bool:
-    return bool(cell) and (is_whole(cell) or not is_number(cell) or cell[0] != "0")
+def _is_numbered_side(table: Table) -> bool:
+    """Whether the first column is distinct whole numbers, under a name unlike 'x, y, z' or 'f1, f2'."""
+    names, side = table.first, [row[0] for row in table.below]
+    is_one_of_a_series = all(shape(name) == shape(names[0]) != "a" for name in names)
+    if is_one_of_a_series or all(len(name) == 1 for name in names):
+        return False
+    return all(map(is_whole, side)) and len(set(side)) == len(side)
 
 
 def _has_points(rows: list[list[str]]) -> bool:

@@ -13,11 +13,11 @@ from widthwise.files.errors import FileFormatError
 
 Each = TypeVar("Each")
 
-RUN_LENGTH = 1 << 21
+RUN_LENGTH = 1 << 20
 LONGEST_RECORD = 1 << 27
-# A few accents cannot tell one code page from another, and an id must read the same in every file.
+# In order of preference. Guessing among more code pages would read one id differently in two files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_LINES_PAST_RUN = 16  # However long its lines are, a run shows enough of them to recognise the form.
+_FIRST_LINES = 32  # However long they are, the first run has enough lines to recognise the form.
 
 
 class Run(NamedTuple):
@@ -34,7 +34,7 @@ def read_runs(stream: IO[bytes]) -> Iterator[Run]:
     line = 1
     with io.TextIOWrapper(stream, encoding) as file:
         while text := file.read(RUN_LENGTH):
-            text = "".join([text, *(_rest_of_line(file) for _ in range(_LINES_PAST_RUN))])
+            text = "".join([text, *(_rest_of_line(file) for _ in range(_FIRST_LINES if line == 1 else 1))])
             if "\0" in text:
                 line += text.count("\n", 0, text.index("\0"))
                 raise FileFormatError(f"line {line:,} holds a NUL character, so this is not plain text.")
@@ -64,14 +64,14 @@ def peek(each: Iterator[Each]) -> tuple[Each, Iterator[Each]]:
 
 def _encoding(stream: IO[bytes]) -> str:
     """The encoding of the first lines that are not plain ASCII."""
-    pieces = iter(lambda: stream.read(1 << 16) + stream.readline(LONGEST_RECORD), b"")
-    sample = next((piece for piece in pieces if not piece.isascii()), b"")
+    pieces = iter(lambda: stream.read(1 << 16), b"")
+    sample = next((piece for piece in pieces if not piece.isascii()), b"") + stream.readline(LONGEST_RECORD)
     if len(sample) % 2:  # The line feed may be half of a UTF-16 character.
         sample = sample.removesuffix(b"\n")
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
-    if match is None:
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    if not matches:
         raise FileFormatError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return match.encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
 def _rest_of_line(file: IO[str]) -> str:

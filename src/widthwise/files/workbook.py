@@ -1,7 +1,8 @@
 """Spreadsheets: .xlsx, and also .xls and .ods.
 
-The first visible sheet that holds anything is read as the tab-separated text that it would be saved as, so
-every rule for text tables holds for sheets too. A formula counts as its stored result, and an error as blank.
+The first visible sheet with more than one column is read as the tab-separated text that it would be saved
+as, so every rule for text tables holds for sheets too. A formula counts as its stored result, and an error as
+an empty cell.
 """
 
 import csv
@@ -47,9 +48,10 @@ def read_sheet(stream: IO[bytes]) -> Iterator[Run]:
     try:
         book = CalamineWorkbook.from_filelike(stream)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except CalamineError as error:
         raise FileFormatError(f"this is not a readable workbook ({error}).") from None
+    sheets = [sheet for sheet in sheets if sheet.width > 1] or [sheet for sheet in sheets if sheet.height]
     if not sheets:
         raise FileFormatError("the workbook holds no data.")
     if others := [sheet.name for sheet in sheets[1:]]:
