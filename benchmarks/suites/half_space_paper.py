@@ -9,7 +9,7 @@ from benchmarks.harness import Table, peak_bytes, seconds
 from benchmarks.tasks import Tasks
 from widthwise import DistanceSpace
 from widthwise.certificates.half_space_width import half_space_width
-from widthwise.geometry.half_spaces import difference_matrix, positive_set, pseudo_rank
+from widthwise.geometry import difference_matrix, positive_set, pseudo_rank
 
 CERTIFIED, LARGE, COMPARED = 5000, 1000, 300
 REPEATS = 3

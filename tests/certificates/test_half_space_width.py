@@ -10,7 +10,7 @@ from widthwise import DistanceSpace
 from widthwise.certificates import half_space_width as module
 from widthwise.certificates.half_space_width import half_space_width
 from widthwise.certificates.methods import NotApplicableError
-from widthwise.geometry.half_spaces import dimension_bound, epsilon_curve
+from widthwise.geometry import dimension_bound, epsilon_curve
 from widthwise.geometry.half_spaces.rank_bounds import BOUND_ON_C, PLAIN_COUNT
 
 PAIR = DistanceSpace([[0, 1], [1, 0]])

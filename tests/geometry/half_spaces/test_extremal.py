@@ -6,7 +6,7 @@ import pytest
 from tests.geometry.half_spaces.brute_force import count_columns, matrix_f, small_spaces, some_widths
 from widthwise import DistanceSpace
 from widthwise.bounds.cube import last_shell, rounded_weights, vertices_in_shells
-from widthwise.geometry.half_spaces import (
+from widthwise.geometry import (
     dimension_bound,
     extremal_matrix,
     extremal_rank_curve,

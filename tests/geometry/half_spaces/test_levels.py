@@ -7,7 +7,8 @@ from benchmarks.harness import peak_bytes
 from tests.geometry.half_spaces.brute_force import KINDS, levels_of, matrix_f, small_spaces, space_of
 from widthwise import DistanceSpace
 from widthwise._memory import TooLargeError
-from widthwise.geometry.half_spaces import level_counts, level_sum, level_sum_bound, positive_set
+from widthwise.geometry import level_sum, level_sum_bound, positive_set
+from widthwise.geometry.half_spaces import level_counts
 
 
 def assert_exact(space, **options):

@@ -14,7 +14,7 @@ from tests.geometry.half_spaces.brute_force import (
 from widthwise import DistanceSpace
 from widthwise.bounds.cube import round_weight, vertices_of_weight
 from widthwise.bounds.half_space import growth_bound, half_space_epsilon
-from widthwise.geometry.half_spaces import (
+from widthwise.geometry import (
     dimension_bound,
     epsilon_curve,
     level_sum_bound,

@@ -3,7 +3,7 @@ import pytest
 
 from tests.geometry.half_spaces.brute_force import count_columns, levels_of, matrix_f, small_spaces, space_of
 from widthwise._memory import TooLargeError
-from widthwise.geometry.half_spaces import (
+from widthwise.geometry import (
     characteristic_points,
     matrix_rank_curve,
     pseudo_rank_curve,

@@ -14,7 +14,8 @@ from tests.geometry.half_spaces.brute_force import (
 )
 from widthwise import DistanceSpace
 from widthwise._memory import TooLargeError
-from widthwise.geometry.half_spaces import pseudo_rank, shattering, vc_dimension
+from widthwise.geometry import pseudo_rank, vc_dimension
+from widthwise.geometry.half_spaces import shattering
 
 
 def test_brute_force_and_proposition_5():

@@ -11,7 +11,8 @@ from tests.geometry.half_spaces.brute_force import (
 )
 from widthwise import DistanceSpace
 from widthwise._memory import TooLargeError
-from widthwise.geometry.half_spaces import kappa, pseudo_rank, sign_columns
+from widthwise.geometry import kappa, pseudo_rank
+from widthwise.geometry.half_spaces import sign_columns
 
 
 def assert_exact(space, most_widths=12, **options):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.geometry.brute_covers import has_four_cycle, least_cover_size, random_problem, space_of_graph
 from widthwise import DistanceSpace
-from widthwise.geometry.densities import densities, density_bounds, radius_graph
+from widthwise.geometry.density import densities, density_bounds, radius_graph
 
 LINE = np.abs(np.subtract.outer(*[np.array([0.0, 1, 2, 10, 11, 12])] * 2))
 
