@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 
 Result = TypeVar("Result")
 ProgressListener: TypeAlias = Callable[[str, int, int], None]
@@ -23,6 +23,17 @@ def reporting_progress(listener: ProgressListener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[None]:
+    """Run blocks on the Dask cluster whose scheduler is at `address`."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError("A cluster needs Dask: install widthwise[all].") from None
+    with Client(address, timeout=10), parallel_config(backend="dask"):
+        yield
 
 
 def row_blocks(rows: int, row_cells: int, block_cells: int = BLOCK_CELLS) -> list[slice]:

@@ -1,17 +1,24 @@
 """Small pieces of the sentences that users read."""
 
 import math
+import re
 from collections.abc import Collection
 from fractions import Fraction
 from itertools import islice
+from typing import Any
 
-import numpy as np
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def quoted(value: object) -> str:
+def quoted(value: Any) -> str:
     """An id or label as it appears in a message: unambiguous, short, and free of control characters."""
-    text = repr(value.item() if isinstance(value, np.generic) else value)
+    text = repr(value.item() if getattr(value, "shape", None) == () else value)
     return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def printable(text: str) -> str:
+    """`text` with the characters that would command a terminal spelt out. Tabs and line feeds stay."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def a_few(values: Collection[object], most: int = 5) -> str:

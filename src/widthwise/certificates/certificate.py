@@ -8,9 +8,11 @@ from typing import Protocol
 from widthwise._text import percent_at_most
 
 NEW_ITEMS = "new items"
+NEW_GROUPS = "new groups' items (each group weighing the same)"
 SPACE_ITEMS = "items drawn from the space as the labelled ones were"
 
 INDEPENDENT = "the items are independent draws from the same source as the new ones"
+INDEPENDENT_GROUPS = "the groups are independent draws from the same source as the new ones"
 DRAWN_FROM_SPACE = "the labelled items were drawn at random from the space"
 FIXED_SPACE = "the space was fixed before they were drawn"
 NO_UNSEEN_CLASS = "no class exists beyond those seen"

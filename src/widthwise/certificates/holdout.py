@@ -6,9 +6,16 @@ import numpy as np
 import pandas as pd
 
 from widthwise._text import a_few, counted
-from widthwise._types import Array
-from widthwise.certificates.certificate import INDEPENDENT, NEW_ITEMS, Certificate
+from widthwise._types import Array, Mask
+from widthwise.certificates.certificate import (
+    INDEPENDENT,
+    INDEPENDENT_GROUPS,
+    NEW_GROUPS,
+    NEW_ITEMS,
+    Certificate,
+)
 from widthwise.certificates.counts import ErrorCount
+from widthwise.certificates.groups import group_codes, one_of_each
 from widthwise.space.ids import in_order_of, row_ids_of
 
 UNSEEN = "they had no part in fitting, tuning or choosing the model"
@@ -31,6 +38,16 @@ def certify(y_true: Any, y_pred: Any, delta: float = 0.05) -> Certificate:
         )
     errors = int(np.count_nonzero(truth != predicted))
     return ErrorCount("holdout", errors, len(truth), NEW_ITEMS, (INDEPENDENT, UNSEEN)).certificate(delta)
+
+
+def certify_groups(wrong: Mask, groups: Any, delta: float) -> Certificate:
+    """The same from one random item of each fresh group."""
+    chosen = one_of_each(np.arange(len(wrong)), group_codes(groups, len(wrong)), np.random.default_rng())
+    assumptions = (INDEPENDENT_GROUPS, UNSEEN)
+    count = ErrorCount(
+        "holdout", int(wrong[chosen].sum()), len(chosen), NEW_GROUPS, assumptions, unit="group"
+    )
+    return count.certificate(delta)
 
 
 def _as_labels(values: Any, name: str) -> Array:

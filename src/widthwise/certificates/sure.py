@@ -24,8 +24,16 @@ class SureWidth(NamedTuple):
 
     def __str__(self) -> str:
         return (
-            f"On the {math.floor(self.share * 100)}% of items with width {self.width:g} or more, the error is "
-            f"at most {percent_at_most(self.certificate.bound)}, with {self.certificate.confidence} confidence."
+            f"On the {math.floor(self.share * 100)}% of items with width {self.width:g} or more, the error "
+            f"is at most {percent_at_most(self.certificate.bound)}, with {self.certificate.confidence} "
+            "confidence."
+        )
+
+
+def check_target(target_error: float) -> None:
+    if not 0 < target_error < 1:
+        raise ValueError(
+            f"The target error must lie strictly between 0 and 1 (0.02 is 2%); got {target_error}."
         )
 
 
@@ -55,10 +63,7 @@ class SureEvidence:
         the fallback procedure (Wiens 2003): the chance that any test passes falsely is at most delta.
         """
         check_delta(delta)
-        if not 0 < target_error < 1:
-            raise ValueError(
-                f"target_error must lie strictly between 0 and 1 (0.02 is 2%); got {target_error}."
-            )
+        check_target(target_error)
         least, parts = None, 1
         for width in self.candidates:
             accepted = self.wrong[self.widths >= width]

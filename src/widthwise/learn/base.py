@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from numbers import Integral
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar, cast
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from widthwise._types import Array, Floats, Integers
 from widthwise.certificates.certificate import Certificate, Evidence
+from widthwise.certificates.labelling import labelling_evidence
 from widthwise.certificates.methods import NotApplicableError, not_applicable
 from widthwise.learn.sample import ClosedSample, read_sample
 from widthwise.space.blocks import Distances
 from widthwise.space.distance_space import DistanceSpace
 from widthwise.space.ids import id_array
+from widthwise.space.prototypes import SpacePrototypes
 from widthwise.space.training import MetricLike, Training
 
 Result = TypeVar("Result")
@@ -68,7 +71,17 @@ class Certifiable(ClassifierMixin, BaseEstimator):
         return self._evidence[method]
 
     def _gather_evidence(self, method: str) -> Evidence:
-        raise NotImplementedError
+        """Here, for the methods that hold for any labelling of a closed space."""
+        space, members, labels = cast(ClosedSample, self._closed_sample)
+        labelling = pd.Index(self.classes_).get_indexer(self.predict(space.index))
+        learner: Any = getattr(self, "estimator", self)
+        classes = len(self.classes_)
+        return labelling_evidence(method, space, labelling, members, labels, classes, learner.n_jobs)
+
+    def _state_without_sample(self) -> dict[str, Any]:
+        """What a model file holds: every certificate's evidence, in place of the sample that it came from."""
+        methods = self.certificate_methods_
+        return {**vars(self), "_offered_methods": methods, "_closed_sample": None}
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_evidence")
@@ -94,6 +107,7 @@ class Learner(Certifiable):
     _rule: Rule
     _width_deciles: Floats  # Of the training items' widths. They place the thresholds of `sure_width`.
 
+    _measures_closed_items: ClassVar[bool] = True  # Or else it looks their classes up.
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "metric": [str, callable, DistanceSpace],
         "metric_params": [dict, None],
@@ -134,6 +148,12 @@ class Learner(Certifiable):
         self._width_deciles = np.quantile(widths, np.linspace(0, 1, 11))
         self._prototypes = training.keep(prototypes)
         self._closed_sample = ClosedSample.of(training, labels)
+
+    def _state_without_sample(self) -> dict[str, Any]:
+        state = super()._state_without_sample()
+        if isinstance(self._prototypes, SpacePrototypes):
+            state["_prototypes"] = self._prototypes.without_space(self._measures_closed_items)
+        return state
 
     def _to_prototypes(self, X: Any) -> Distances:
         check_is_fitted(self)

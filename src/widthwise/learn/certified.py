@@ -17,6 +17,8 @@ from widthwise._types import Array, Floats, Integers
 from widthwise.certificates.certificate import (
     DRAWN_FROM_SPACE,
     INDEPENDENT,
+    INDEPENDENT_GROUPS,
+    NEW_GROUPS,
     NEW_ITEMS,
     PAIRWISE_DISTANCE,
     SPACE_ITEMS,
@@ -24,17 +26,15 @@ from widthwise.certificates.certificate import (
     Evidence,
 )
 from widthwise.certificates.counts import ErrorCount, PoolCount
+from widthwise.certificates.labelling import LABELLING_METHODS
 from widthwise.certificates.methods import UNIFORM_SUBSET, has_repeats, require_pool
 from widthwise.certificates.sure import SureEvidence, SureWidth, candidate_widths
 from widthwise.learn.base import Certifiable
 from widthwise.learn.parts import read_parts
 from widthwise.learn.sample import ClosedSample
 from widthwise.learn.split import split_sample
-from widthwise.space.distance_space import DistanceSpace
 from widthwise.space.ids import in_order_of
 
-NEW_GROUPS = "new groups' items (each group weighing the same)"
-INDEPENDENT_GROUPS = "the groups are independent draws from the same source as the new ones"
 UNFITTED_ITEMS = "the space's items outside the fitted part"
 
 
@@ -92,7 +92,8 @@ class CertifiedClassifier(Certifiable):
         self._begin_fit()
         parts, self.classes_, labels = read_parts(self.estimator, X, y)
         self._closed_sample = ClosedSample.of(parts.training, labels)
-        if groups is not None and self._closed_sample is not None:
+        self._is_closed = self._closed_sample is not None
+        if groups is not None and self._is_closed:
             raise ValueError(
                 "Groups cannot be used in the closed setting, whose labelled items are drawn one by one at "
                 "random. Use the open setting (metric='precomputed', or no --closed)."
@@ -119,7 +120,7 @@ class CertifiedClassifier(Certifiable):
         if widths is not None:
             candidates = candidate_widths(parts.fitted_widths(self.estimator_, fitted))
             self._sure = SureEvidence(self._holdout, widths, wrong, candidates)
-        self._offer("holdout", *(() if self._closed_sample is None else ("pool",)))
+        self._offer("holdout", *(("pool", *LABELLING_METHODS) if self._is_closed else ()))
         return self
 
     def predict(self, X: Any) -> Array:
@@ -186,7 +187,7 @@ class CertifiedClassifier(Certifiable):
     def prototypes_(self) -> Integers:
         """The estimator's prototypes, as positions in the whole `X` or in the space."""
         own: Integers = self.estimator_.prototypes_
-        return own if isinstance(self.estimator_.metric, DistanceSpace) else self.fit_positions_[own]
+        return own if self._is_closed else self.fit_positions_[own]
 
     @property
     def prototype_ids_(self) -> Array:

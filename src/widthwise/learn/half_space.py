@@ -11,6 +11,8 @@ from sklearn.utils._param_validation import Interval
 from widthwise._types import Floats, Integers
 from widthwise.certificates import half_space
 from widthwise.certificates.certificate import Evidence
+from widthwise.certificates.half_space_width import half_space_width
+from widthwise.certificates.labelling import LABELLING_METHODS
 from widthwise.learn.base import Learner
 from widthwise.learn.pair_search import best_pair
 from widthwise.space.training import MetricLike, SpaceTraining
@@ -80,7 +82,7 @@ class HalfSpaceClassifier(Learner):
             if len(training.space) < 2:
                 raise ValueError("A half-space needs two distinct prototypes, but the space has one item.")
             matrix, rows = training.space.distances.dense(), training.members
-            methods: tuple[str, ...] = ("finite-class", "pool")
+            methods: tuple[str, ...] = ("finite-class", "pool", "half-space-width", *LABELLING_METHODS)
         else:
             matrix, rows = training.distances.dense(self.n_jobs), np.arange(len(training))
             methods = ("compression",)
@@ -106,6 +108,8 @@ class HalfSpaceClassifier(Learner):
             return half_space.finite_class(self._margins, len(sample.space))
         if method == "pool":
             return half_space.pool(self._margins, sample.members, len(sample.space))
+        if method == "half-space-width":
+            return half_space_width(sample.space, self._margins, self.n_jobs)
         return super()._gather_evidence(method)
 
     def __sklearn_tags__(self) -> Tags:

@@ -85,7 +85,8 @@ class PairwiseParts(Parts):
         return self.to_predict(fitted, fitted)
 
     def to_predict(self, items: Integers, fitted: Integers) -> Array:
-        return self.matrix[np.ix_(items, fitted)]
+        block: Array = self.matrix[np.ix_(items, fitted)]
+        return block
 
     def columns_to_pick(self, fitted: Integers) -> ColumnPrototypes:
         return ColumnPrototypes(self.ids[fitted], fitted, len(self.ids), self.has_ids)

@@ -4,12 +4,11 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from widthwise._text import counted
 from widthwise._types import Integers
 from widthwise.certificates.counts import ErrorCount
-from widthwise.learn.sample import require_one_each
+from widthwise.certificates.groups import group_codes, one_of_each
 
 
 class Split(NamedTuple):
@@ -21,7 +20,7 @@ class Split(NamedTuple):
 
 def split_sample(size: int, groups: Any, holdout: float, seed: int) -> Split:
     """Hold out a share of the groups, or of the items if there are none. Labels play no part."""
-    owners = np.arange(size) if groups is None else _group_codes(groups, size)
+    owners = np.arange(size) if groups is None else group_codes(groups, size)
     count = int(owners.max()) + 1
     held_count = min(math.ceil(round(holdout * count, 9)), count - 1)
     if groups is not None and ErrorCount("holdout", 0, held_count, "", ()).too_few(0.05):
@@ -33,19 +32,4 @@ def split_sample(size: int, groups: Any, holdout: float, seed: int) -> Split:
     # A stream of its own: data made or shuffled with the same seed must not line up with the split.
     random = np.random.default_rng([seed, *b"hold-out"])
     is_held = (random.permutation(count) < held_count)[owners]
-    shuffled = random.permutation(np.flatnonzero(is_held))
-    one_of_each = shuffled[np.unique(owners[shuffled], return_index=True)[1]]
-    return Split(np.flatnonzero(~is_held), np.sort(one_of_each))
-
-
-def _group_codes(groups: Any, size: int) -> Integers:
-    names = np.asarray(groups)
-    if names.ndim != 1:
-        raise ValueError(f"groups must name one group for each item; got an array of shape {names.shape}.")
-    codes: Integers = pd.factorize(names)[0]
-    require_one_each(codes, size, "group name")
-    if (codes < 0).any():
-        raise ValueError(
-            f"Every labelled item needs a group, but it is missing for {counted((codes < 0).sum(), 'item')}."
-        )
-    return codes
+    return Split(np.flatnonzero(~is_held), one_of_each(np.flatnonzero(is_held), owners, random))

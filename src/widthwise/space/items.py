@@ -78,7 +78,7 @@ def _one_series(position: int, item: Any) -> Floats:
     if np.isfinite(values).all():
         return values
     # A table pads its shorter series with NaN.
-    values = values[: len(np.trim_zeros(~np.isnan(values).all(axis=1), "b"))]
+    values = values[: 1 + np.flatnonzero(~np.isnan(values).all(axis=1)).max(initial=-1)]
     if not (values.size and np.isfinite(values).all()):
         raise ValueError(
             f"The series at position {position} has NaN or infinity before its end, or no values."

@@ -23,7 +23,7 @@ def as_floats(values: Array) -> Floats:
     fits_single = np.can_cast(values.dtype, np.float32) or (
         values.dtype.kind in "iu" and values.size and values.min() >= -(2**24) and values.max() <= 2**24
     )
-    floats: Floats = np.ascontiguousarray(values, dtype=np.float32 if fits_single else np.float64).view()
+    floats: Array = np.ascontiguousarray(values, dtype=np.float32 if fits_single else np.float64).view()
     floats.flags.writeable = False
     return floats
 

@@ -55,17 +55,27 @@ class ItemPrototypes(Prototypes):
 
 @dataclass(frozen=True, eq=False)
 class ColumnPrototypes(Prototypes):
-    """Columns of precomputed distances: found by id in a table, and by position in a bare array."""
+    """Columns of precomputed distances: found by id in a table, and by position in a bare array.
+
+    With a `ceiling`, they hold similarities, and a distance is the ceiling less the similarity.
+    """
 
     columns: Integers
     training_size: int
     has_ids: bool
+    ceiling: float | None = None
 
     @property
     def n_features(self) -> int:
         return self.training_size
 
     def distances_from(self, X: Any) -> Distances:
+        found = self._find_columns(X)
+        if self.ceiling is None:
+            return found
+        return StoredDistances.whole(np.subtract(self.ceiling, found.compute(), dtype=np.float64))
+
+    def _find_columns(self, X: Any) -> Distances:
         values, row_ids, column_ids = unpack_table(X)
         require_two_dimensions(values)
         if column_ids is None:
@@ -89,10 +99,29 @@ class SpacePrototypes(Prototypes):
     columns: Integers
 
     def distances_from(self, X: Any) -> Distances:
-        rows = self.space.positions(X)
-        if not len(rows):
-            raise ValueError("X holds no ids.")
-        return StoredDistances(self.space.matrix, rows, self.columns)
+        return StoredDistances(self.space.matrix, _rows_of(X, self.space.index), self.columns)
+
+    def without_space(self, keep_distances: bool) -> "SavedSpacePrototypes":
+        kept = self.space.matrix[:, self.columns if keep_distances else []]
+        return SavedSpacePrototypes(self.ids, self.space.index, np.ascontiguousarray(kept))
+
+
+@dataclass(frozen=True, eq=False)
+class SavedSpacePrototypes(Prototypes):
+    """What is left of a space in a model file: its ids, and the prototypes' columns if they are needed."""
+
+    space_ids: pd.Index
+    distances: Array
+
+    def distances_from(self, X: Any) -> Distances:
+        return StoredDistances.whole(self.distances).select(_rows_of(X, self.space_ids))
+
+
+def _rows_of(X: Any, space_ids: pd.Index) -> Integers:
+    rows = locate(as_index(X), space_ids, "the items of the space")
+    if not len(rows):
+        raise ValueError("X holds no ids.")
+    return rows
 
 
 def feature_names_of(X: Any, items: Array) -> pd.Index | None:

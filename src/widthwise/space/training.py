@@ -81,12 +81,16 @@ class ItemTraining(Training):
 
 @dataclass(frozen=True, eq=False)
 class MatrixTraining(Training):
-    """The items at `members` of a precomputed matrix. Predictions have the columns of the whole of it."""
+    """The items at `members` of a precomputed matrix. Predictions have the columns of the whole of it.
+
+    A `ceiling` says that the matrix was made from similarities, as later ones are to be.
+    """
 
     matrix: Array
     ids: pd.Index
     has_ids: bool
     members: Integers
+    ceiling: float | None = None
 
     @property
     def distances(self) -> Distances:
@@ -101,7 +105,7 @@ class MatrixTraining(Training):
 
     def keep(self, candidates: Integers) -> Prototypes:
         columns = self.members[candidates]
-        return ColumnPrototypes(self.ids[columns], columns, len(self.ids), self.has_ids)
+        return ColumnPrototypes(self.ids[columns], columns, len(self.ids), self.has_ids, self.ceiling)
 
 
 @dataclass(frozen=True, eq=False)

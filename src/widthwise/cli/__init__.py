@@ -1,0 +1,41 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+from typing import Annotated
+
+import typer
+
+from widthwise.cli.certify import certify
+from widthwise.cli.demo import demo
+from widthwise.cli.fit import fit
+from widthwise.cli.predict import predict
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, fit, predict, certify):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"widthwise {version('widthwise')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Learn a classifier from distances alone, and certify how often it will be wrong."""
+
+
+def main() -> None:
+    app(prog_name="widthwise")

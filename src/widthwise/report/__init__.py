@@ -1,0 +1,1 @@
+"""Results as people read them: sentences, plots and the HTML pages."""

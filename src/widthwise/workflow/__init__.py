@@ -1,0 +1,1 @@
+"""Each command's whole job, as one call."""
