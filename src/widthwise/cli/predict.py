@@ -24,5 +24,6 @@ def predict(
             for number, answers in enumerate(SavedModel.read(model).predict(data, data_format)):
                 write_predictions(answers, rows, header=number == 0)
         rows.seek(0)
-        sys.stdout.buffer.writelines(rows.buffer)
+        while chunk := rows.buffer.read(1 << 20):
+            sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()

@@ -99,7 +99,7 @@ class Encoder:
 
 def _parts(record: Any) -> dict[str, Any]:
     if isinstance(record, Certifiable):
-        return record._state_without_sample()
+        return record._state_without_sample() if record.__sklearn_is_fitted__() else vars(record)
     return {each.name: getattr(record, each.name) for each in fields(record)}
 
 
