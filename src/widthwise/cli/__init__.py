@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 from widthwise.cli.certify import certify
+from widthwise.cli.cover import cover
 from widthwise.cli.demo import demo
 from widthwise.cli.fit import fit
+from widthwise.cli.inspect import inspect
 from widthwise.cli.predict import predict
 
 app = typer.Typer(
@@ -16,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, fit, predict, certify):
+for command in (demo, fit, predict, certify, inspect, cover):
     app.command()(command)
 
 

@@ -11,8 +11,12 @@ from widthwise._types import Integers
 from widthwise.certificates.certificate import Certificate
 from widthwise.certificates.sure import SureWidth
 from widthwise.learn.certified import CertifiedClassifier
+from widthwise.report.sampling import FEWEST_ITEMS, some_of
 from widthwise.space.blocks import Distances
 from widthwise.space.training import SpaceTraining, Training
+
+_PREDICTION_CELLS = 1 << 23
+_MOST_PREDICTIONS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +73,14 @@ class Outcome:
     def predictions(self) -> pd.DataFrame:
         """For the items without a label."""
         return self.answers(self.unlabelled)
+
+    def some_predictions(self) -> pd.DataFrame:
+        """`predictions` if they are at hand or cheap, and otherwise those of a random sample."""
+        most = max(FEWEST_ITEMS, _PREDICTION_CELLS // (len(self.prototypes) * self.items.distances.cost))
+        most = min(most, _MOST_PREDICTIONS)
+        if "predictions" in vars(self) or len(self.unlabelled) <= most:
+            return self.predictions
+        return self.answers(some_of(self.unlabelled, most))
 
     @cached_property
     def scored(self) -> pd.DataFrame:

@@ -1,0 +1,39 @@
+"""Which items stand for the rest, where all of them would cost too much."""
+
+import math
+
+import numpy as np
+
+from widthwise._types import Floats, Integers
+from widthwise.space.blocks import Distances
+from widthwise.space.distance_space import DistanceSpace
+
+FEWEST_ITEMS = 50
+PAIR_ITEMS = 2000
+
+
+def some_of(positions: Integers, most: int) -> Integers:
+    """All of `positions`, or `most` of them: at random, but the same on every run."""
+    if len(positions) <= most:
+        return positions
+    return np.sort(np.random.default_rng(0).choice(positions, most, replace=False))
+
+
+def affordable_items(distances: Distances, cells: int, most: int) -> int:
+    """How many items can have all their distances found in the time that reading `cells` takes."""
+    return min(most, max(FEWEST_ITEMS, math.isqrt(cells // distances.cost)))
+
+
+def part_of(space: DistanceSpace, most: int) -> DistanceSpace:
+    """`space`, or the space of `most` of its items."""
+    if len(space) <= most:
+        return space
+    chosen = some_of(np.arange(len(space)), most)
+    return DistanceSpace(space.distances.select(chosen, chosen).dense(), space.index[chosen])
+
+
+def pair_distances(space: DistanceSpace) -> Floats:
+    """The distances between distinct items, both ways, among `PAIR_ITEMS` of them at most."""
+    chosen = some_of(np.arange(len(space)), PAIR_ITEMS)
+    matrix = space.distances.select(chosen, chosen).dense()
+    return matrix[~np.eye(len(chosen), dtype=np.bool_)].astype(np.float64)
