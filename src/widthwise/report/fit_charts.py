@@ -28,8 +28,8 @@ def draw_class_errors(table: pd.DataFrame, confidence: str | None, ax: Axes | No
     rows = table.assign(rate=table["errors"] / table["scored"].clip(lower=1))
     cut = len(rows) > MOST_CLASS_ROWS
     if cut:
-        rows = rows.nlargest(MOST_CLASS_ROWS, "rate")
-    title = f"Error rate: worst {len(rows)} of {len(table):,}" if cut else "Error rate"
+        rows = rows.nlargest(MOST_CLASS_ROWS, "errors")
+    title = f"Error rate ({len(rows)} of {len(table):,} classes)" if cut else "Error rate"
     ax = style.prepared(ax, title, grid="x")
     style.name_rows(ax, [style.name_on(ax, name) for name in rows.index])
     places = np.arange(len(rows))
@@ -80,7 +80,8 @@ def draw_map(items: ItemMap, ax: Axes | None) -> Axes:
 
     area = float(np.clip(300 / np.sqrt(len(labels)), 10, 30))
     prototype_area = float(np.clip(300 / np.sqrt(items.is_prototype.sum() or 1), 1.2 * area, 90))
-    outline: dict[str, Any] = {"edgecolor": style.INK, "linewidth": np.sqrt(prototype_area) / 7, "zorder": 3}
+    stroke = np.interp(prototype_area, [12, 90], [0.3, 1.3])  # Many heavy outlines would hide the colours.
+    outline: dict[str, Any] = {"edgecolor": style.INK, "linewidth": stroke, "zorder": 3}
     # What is rarer goes on top, so that it is not buried.
     for members, _, marker, colour in sorted(
         kinds, key=lambda kind: (kind[3] != style.FAINT, -kind[0].sum())

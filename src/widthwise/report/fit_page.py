@@ -31,6 +31,7 @@ def fit_page(outcome: Outcome, data_name: str) -> str:
         absent_bounds=_absent_bounds(outcome, {each.method for each in certificates}),
         map=items,
         errors=len(mistakes),
+        drawn_classes=fit_charts.MOST_CLASS_ROWS,
         searched=len(answers),
         least_sure=answers.nsmallest(LISTED_ITEMS, "width"),
         firmest_mistakes=mistakes.sort_values("width", ascending=False, kind="stable").head(LISTED_ITEMS),

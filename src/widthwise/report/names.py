@@ -1,7 +1,6 @@
 """Users' ids and labels where they stand alone, without quotes: in a list, a table or a legend."""
 
 from collections.abc import Callable
-from unicodedata import east_asian_width
 
 
 def spelt_out(value: object, can_show: Callable[[str], bool] = str.isprintable) -> str:
@@ -14,12 +13,10 @@ def spelt_out(value: object, can_show: Callable[[str], bool] = str.isprintable) 
 
 
 def shortened(text: str, most: int) -> str:
-    """`text` in about `most` columns. Its middle goes, since long names tend to differ at their ends.
+    """`text` in `most` characters. Its middle goes, since long names tend to differ at their ends.
 
     >>> shortened("Lactobacillus crispatus", 12)
     'Lact…ispatus'
     """
-    if any(east_asian_width(each) in "WF" for each in text[:most] + text[-most:]):
-        most = most * 2 // 3
     head = most // 3
     return text if len(text) <= most else f"{text[:head]}…{text[head + 1 - most :]}"

@@ -18,7 +18,7 @@ from widthwise.report.names import shortened, spelt_out
 
 # In inches. At this width, text keeps about its size when the figure is fitted to a phone.
 FIGURE_WIDTH = 4.4
-LONGEST_NAME = 120
+LONGEST_NAME = 64
 _SETTINGS = {
     "svg.fonttype": "none",
     "font.size": 10.5,

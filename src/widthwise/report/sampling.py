@@ -26,6 +26,8 @@ def affordable_items(distances: Distances, cells: int, most: int) -> int:
 
 def part_of(space: DistanceSpace, most: int) -> DistanceSpace:
     """`space`, or the space of `most` of its items."""
+    if most < 2:
+        raise ValueError(f"max_items must be at least 2; got {most!r}.")
     if len(space) <= most:
         return space
     chosen = some_of(np.arange(len(space)), most)

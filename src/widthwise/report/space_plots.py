@@ -13,6 +13,7 @@ from widthwise.report.space_curves import COVER_ITEMS, RANK_ITEMS, CoverCurve, R
 from widthwise.space.distance_space import DistanceSpace
 
 BINS = 50
+MOST_STEPS = 20 * BINS
 _DENSITY_BOUNDS = {
     "vizing": ("Vizing's bound", style.PALETTE[1], "--"),
     "marcu": ("Marcu's bound", style.PALETTE[5], "-."),
@@ -92,8 +93,9 @@ def _bin_edges(distances: Floats) -> Floats:
     span = values[-1] - values[0]
     if span <= 1e-9 * np.abs(values).max():
         return np.array(values[0] + (abs(values[0]) / 20 or 0.5) * np.array([-5, -1, 1, 5]))
-    gap = np.diff(values).min()
-    if span > 20 * BINS * gap:
+    gaps = np.diff(values)
+    gap = gaps[gaps > span * 1e-6].min(initial=span) if len(values) <= MOST_STEPS else 0
+    if span > MOST_STEPS * gap:
         return np.linspace(values[0], values[-1], BINS + 1)
     steps = round(span / gap)
     width = -(-(steps + 1) // BINS)

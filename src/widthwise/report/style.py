@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.textpath import TextToPath
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
@@ -23,9 +24,9 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "p")
 MEASURED, WRONG, CERTIFIED = PALETTE[0], PALETTE[2], PALETTE[3]
 INK, MUTED, FAINT = "#1d2129", "#717581", "#d3d7dc"
 
-LONGEST_NAME = 18
+NAME_EMS = 11
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
-_LEGEND_ROW = 52  # The characters in a row of a legend. An entry takes five more than its text.
+_LEGEND_ROW, _LEGEND_KEY = 29, 3.1  # In ems: a row of a legend, and what an entry takes beside its text.
 
 
 class PageFigure(Figure):
@@ -42,7 +43,7 @@ def prepared(ax: Axes | None, xlabel: str, ylabel: str = "", grid: str = "y") ->
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["bottom", "left"]].set_color(MUTED)
     ax.tick_params(color=MUTED)
-    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3))
     for name, axis in (("x", ax.xaxis), ("y", ax.yaxis)):
         if name == grid:
             axis.grid(True, color=MUTED, alpha=0.2, linewidth=0.6)
@@ -68,15 +69,9 @@ def log_counts(ax: Axes, greatest: float) -> None:
 
 def name_on(ax: Axes, value: object) -> str:
     """A user's label, as short text that the figure's fonts can show. Draw it with `LITERAL`."""
-    if isinstance(ax.figure, PageFigure):
-        return shortened(spelt_out(value), LONGEST_NAME)
-    wanted = (font_manager.FontProperties(family=[family]) for family in rcParams["font.family"])
-    fonts = [font_manager.get_font(font_manager.findfont(each)) for each in wanted]
-
-    def can_show(character: str) -> bool:
-        return character.isprintable() and any(font.get_char_index(ord(character)) for font in fonts)
-
-    return shortened(spelt_out(value, can_show), LONGEST_NAME)
+    text = spelt_out(value, str.isprintable if isinstance(ax.figure, PageFigure) else _has_glyph)
+    shorter = (shortened(text, most) for most in range(2 * NAME_EMS, 2, -1))
+    return next((each for each in shorter if _ems(each) <= NAME_EMS), "…")
 
 
 def name_rows(ax: Axes, names: Sequence[str]) -> None:
@@ -90,8 +85,8 @@ def add_legend(ax: Axes, entries: Sequence[tuple[Artist, str]], lines_below: flo
     """A legend under the axes, where it hides nothing."""
     handles, texts = zip(*entries, strict=True)
     drop = ScaledTranslation(0, -lines_below * rcParams["font.size"] / 72, ax.figure.dpi_scale_trans)
-    lengths = [5 + len(text) for text in texts]
-    columns = len(texts) if sum(lengths) <= _LEGEND_ROW else max(1, _LEGEND_ROW // max(lengths))
+    lengths = [_LEGEND_KEY + _ems(text) for text in texts]
+    columns = len(texts) if sum(lengths) <= _LEGEND_ROW else max(1, int(_LEGEND_ROW / max(lengths)))
     # Matplotlib drops a label that starts with an underscore, so the texts are set afterwards.
     legend = ax.legend(
         handles,
@@ -110,3 +105,14 @@ def add_legend(ax: Axes, entries: Sequence[tuple[Artist, str]], lines_below: flo
     )
     for shown, text in zip(legend.get_texts(), texts, strict=True):
         shown.set(text=text, **LITERAL)
+
+
+def _has_glyph(character: str) -> bool:
+    wanted = (font_manager.FontProperties(family=[family]) for family in rcParams["font.family"])
+    fonts = (font_manager.get_font(font_manager.findfont(each)) for each in wanted)
+    return character.isprintable() and any(font.get_char_index(ord(character)) for font in fonts)
+
+
+def _ems(text: str) -> float:
+    font = font_manager.FontProperties()
+    return TextToPath().get_text_width_height_descent(text, font, ismath=False)[0] / font.get_size_in_points()
