@@ -60,6 +60,13 @@ def test_what_is_left_out_is_said(monkeypatch):
     assert "needs two classes" in said["bounds"]
 
 
+def test_slow_predictions_are_left_out_unless_they_are_at_hand(monkeypatch):
+    monkeypatch.setattr(outcome_module, "affordable_pairs", lambda distances: 10)
+    outcome = outcome_of()
+    assert "without a label are left out" in sections(fit_page(outcome, "data.csv"))["least-sure"]
+    assert len(outcome.predictions) == len(outcome.some_predictions()) == 20
+
+
 def test_a_vacuous_certificate_is_no_number_and_settings_change_nothing():
     outcome = outcome_of(size=2, labelled=2)
     page = fit_page(outcome, "data.csv")

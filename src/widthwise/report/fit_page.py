@@ -19,7 +19,7 @@ def fit_page(outcome: Outcome, data_name: str) -> str:
     """The whole report, as HTML."""
     scored, certificates = outcome.scored, [outcome.certificate, *outcome.other_certificates]
     mistakes = scored[scored["label"] != scored["truth"]]
-    answers = outcome.some_predictions() if len(outcome.unlabelled) else scored
+    predictions = outcome.some_predictions()
     items = ItemMap.of(outcome.items.distances, outcome.labels.to_numpy(), outcome.prototypes)
     return render(
         "fit.html",
@@ -32,8 +32,8 @@ def fit_page(outcome: Outcome, data_name: str) -> str:
         map=items,
         errors=len(mistakes),
         drawn_classes=fit_charts.MOST_CLASS_ROWS,
-        searched=len(answers),
-        least_sure=answers.nsmallest(LISTED_ITEMS, "width"),
+        searched=len(predictions),
+        least_sure=(predictions if len(predictions) else scored).nsmallest(LISTED_ITEMS, "width"),
         firmest_mistakes=mistakes.sort_values("width", ascending=False, kind="stable").head(LISTED_ITEMS),
         classes=outcome.by_class.head(LISTED_CLASSES),
     )

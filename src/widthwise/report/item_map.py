@@ -11,7 +11,6 @@ from widthwise.report.sampling import affordable_items, some_of
 from widthwise.space.blocks import Distances
 
 MOST_ITEMS = 1000
-CELLS = 1 << 21
 LABELLED_SHARE = 0.75  # Of the places on the map, if the labelled items can fill them.
 
 
@@ -27,7 +26,7 @@ class ItemMap:
     @classmethod
     def of(cls, distances: Distances, labels: Array, prototypes: Integers) -> Self:
         """`distances` are among all the items, and only those of the items shown are asked for."""
-        shown = _choose(pd.notna(labels), prototypes, affordable_items(distances, CELLS, MOST_ITEMS))
+        shown = _choose(pd.notna(labels), prototypes, affordable_items(distances, MOST_ITEMS))
         lengths = _as_lengths(distances.select(shown, shown).dense())
         points = _principal_coordinates(lengths)
         return cls(points, labels[shown], np.isin(shown, prototypes), _fidelity(points, lengths))

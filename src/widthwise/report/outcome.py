@@ -11,11 +11,10 @@ from widthwise._types import Integers
 from widthwise.certificates.certificate import Certificate
 from widthwise.certificates.sure import SureWidth
 from widthwise.learn.certified import CertifiedClassifier
-from widthwise.report.sampling import FEWEST_ITEMS, some_of
+from widthwise.report.sampling import FEWEST_ITEMS, affordable_pairs, some_of
 from widthwise.space.blocks import Distances
 from widthwise.space.training import SpaceTraining, Training
 
-_PREDICTION_CELLS = 1 << 23
 _MOST_PREDICTIONS = 20_000
 
 
@@ -75,12 +74,11 @@ class Outcome:
         return self.answers(self.unlabelled)
 
     def some_predictions(self) -> pd.DataFrame:
-        """`predictions` if they are at hand or cheap, and otherwise those of a random sample."""
-        most = max(FEWEST_ITEMS, _PREDICTION_CELLS // (len(self.prototypes) * self.items.distances.cost))
-        most = min(most, _MOST_PREDICTIONS)
+        """`predictions` if they are at hand or cheap; else those of a sample, or none if that is dear too."""
+        most = min(affordable_pairs(self.items.distances) // len(self.prototypes), _MOST_PREDICTIONS)
         if "predictions" in vars(self) or len(self.unlabelled) <= most:
             return self.predictions
-        return self.answers(some_of(self.unlabelled, most))
+        return self.answers(some_of(self.unlabelled, most if most >= FEWEST_ITEMS else 0))
 
     @cached_property
     def scored(self) -> pd.DataFrame:

@@ -19,9 +19,14 @@ def some_of(positions: Integers, most: int) -> Integers:
     return np.sort(np.random.default_rng(0).choice(positions, most, replace=False))
 
 
-def affordable_items(distances: Distances, cells: int, most: int) -> int:
-    """How many items can have all their distances found in the time that reading `cells` takes."""
-    return min(most, max(FEWEST_ITEMS, math.isqrt(cells // distances.cost)))
+def affordable_pairs(distances: Distances) -> int:
+    """How many distances take about a second at most. A cost of 1 is a floor, and most are well below it."""
+    return 1 << 23 if distances.cost == 1 else (1 << 21) // distances.cost
+
+
+def affordable_items(distances: Distances, most: int, effort: int = 1) -> int:
+    """How many items have no more distances among them than `effort` times the affordable."""
+    return min(most, max(FEWEST_ITEMS, math.isqrt(effort * affordable_pairs(distances))))
 
 
 def part_of(space: DistanceSpace, most: int) -> DistanceSpace:

@@ -11,7 +11,7 @@ from widthwise.workflow.data import PRECOMPUTED, DataKind
 
 TRIANGLE_ITEMS = 3000  # Checking every triangle takes N^3 steps.
 COMPUTED_ITEMS = 10_000
-COMPUTED_CELLS = COMPUTED_ITEMS**2
+EFFORT = 12  # Here the distances are the whole job, and not one figure of a page.
 
 
 def inspect_data(data: Any, kind: DataKind, full: bool = False) -> Inspection:
@@ -19,8 +19,6 @@ def inspect_data(data: Any, kind: DataKind, full: bool = False) -> Inspection:
     items = len(data)
     if kind.metric != PRECOMPUTED and not full:
         distances = read_training(data, None, kind.metric, kind.metric_params).distances
-        data = data.iloc[
-            some_of(np.arange(items), affordable_items(distances, COMPUTED_CELLS, COMPUTED_ITEMS))
-        ]
+        data = data.iloc[some_of(np.arange(items), affordable_items(distances, COMPUTED_ITEMS, EFFORT))]
     space = kind.space(data)
     return Inspection(space, items, "all" if full or len(space) <= TRIANGLE_ITEMS else "sample")
