@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.textpath import TextToPath
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, ScalarFormatter
 from matplotlib.transforms import ScaledTranslation
 
 from widthwise.report.names import shortened, spelt_out
@@ -43,6 +43,8 @@ def prepared(ax: Axes | None, xlabel: str, ylabel: str = "", grid: str = "y") ->
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["bottom", "left"]].set_color(MUTED)
     ax.tick_params(color=MUTED)
+    ax.xaxis.set_major_formatter(numbers := ScalarFormatter())
+    numbers.set_powerlimits((-3, 6))  # Longer numbers would run into each other.
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3))
     for name, axis in (("x", ax.xaxis), ("y", ax.yaxis)):
         if name == grid:
