@@ -60,6 +60,13 @@ def test_what_is_left_out_is_said(monkeypatch):
     assert "needs two classes" in said["bounds"]
 
 
+def test_a_vote_with_a_budget():
+    outcome = outcome_of(("a", "b", "c"), model="vote", max_prototypes=6)
+    said = sections(fit_page(outcome, "data.csv"))
+    assert "has no unit" in said["margins"]
+    assert f"among {len(outcome.prototypes)} prototypes" in said["model"]
+
+
 def test_slow_predictions_are_left_out_unless_they_are_at_hand(monkeypatch):
     monkeypatch.setattr(outcome_module, "affordable_pairs", lambda distances: 10)
     outcome = outcome_of()
