@@ -16,6 +16,9 @@ from widthwise.learn.base import Certifiable
 from widthwise.learn.certified import CertifiedClassifier
 from widthwise.learn.half_space import HalfSpaceClassifier, NearerOfTwo
 from widthwise.learn.max_width import MaxWidthClassifier, NearestKept
+from widthwise.learn.vote import WidthVoteClassifier
+from widthwise.learn.voting.rule import Vote
+from widthwise.learn.voting.voters import Ruler, Voters
 from widthwise.space.distance_space import DistanceSpace
 from widthwise.space.metrics import Metric
 from widthwise.space.prototypes import ColumnPrototypes, ItemPrototypes, SavedSpacePrototypes
@@ -27,6 +30,10 @@ _RECORDS: dict[str, type] = {
     "nearer-of-two": NearerOfTwo,
     "max-width": MaxWidthClassifier,
     "nearest-kept": NearestKept,
+    "width-vote": WidthVoteClassifier,
+    "vote": Vote,
+    "ruler": Ruler,
+    "voters": Voters,
     "metric": Metric,
     "column-prototypes": ColumnPrototypes,
     "item-prototypes": ItemPrototypes,

@@ -46,14 +46,17 @@ class Distances(ABC):
         *shared: Any,
         by_row: Sequence[Array] = (),
         extra_cells: int = 0,
+        block_rows: int | None = None,
         title: str,
         n_jobs: int | None = -1,
     ) -> Iterator[Result]:
         """Yield `function(block, *its part of by_row, *shared)` for each block of rows, in order.
 
-        `extra_cells` is the function's own work for one row, in the units of reading one distance.
+        `extra_cells` is the function's own work for one row, in the units of reading one distance. It sets
+        the size of a block, unless `block_rows` does.
         """
-        blocks = row_blocks(self.shape[0], self.shape[1] * self.cost + extra_cells)
+        row_cells = max(1, self.shape[1] * self.cost + extra_cells)
+        blocks = row_blocks(self.shape[0], row_cells, block_rows * row_cells if block_rows else BLOCK_CELLS)
         arguments = (
             (function, self.select(block), *(values[block] for values in by_row), *shared) for block in blocks
         )

@@ -1,0 +1,121 @@
+"""Weights for the voters: ridge regression on the classes, with the penalty that leave-one-out likes best."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cho_solve, solve_triangular
+from scipy.linalg.lapack import dpotrf, dtrtri
+
+from widthwise._types import Floats, Mask
+
+# Penalties are powers of STEP. The voters' variances add up to about 4, whatever the data.
+STEP = 4.0
+LEAST_POWER = -8
+
+
+class Regression(NamedTuple):
+    """`weights` has a row for each voter. `left_out` is what each item would score had it been left out."""
+
+    weights: Floats
+    left_out: Floats
+
+
+class Items(NamedTuple):
+    """Their `votes` (a column each), the scores to aim at, which class each is of, and how much each counts."""
+
+    votes: Floats
+    targets: Floats
+    is_class: Mask
+    importance: Floats
+
+
+class Moments(NamedTuple):
+    """All that ridge regression needs of some items. Those of several blocks add up."""
+
+    gram: Floats
+    with_targets: Floats
+
+    @classmethod
+    def of(cls, votes: Floats, targets: Floats, importance: Floats) -> "Moments":
+        votes, targets = _weighted(votes, targets, importance)
+        return cls(votes @ votes.T, votes @ targets.astype(np.float32))
+
+
+def regress(items: Items) -> Regression:
+    """On items that are all in memory, through the smaller of the two Gram matrices."""
+    if len(items.targets) > len(items.votes):
+        return regress_moments(
+            Moments.of(items.votes, items.targets, items.importance), items, items.importance
+        )
+    votes, targets = _weighted(items.votes, items.targets, items.importance)
+    gram = votes.T @ votes
+
+    def solve(penalty: float) -> Regression:
+        inverse, _ = dtrtri(_factor(gram, penalty), lower=True, overwrite_c=True)
+        shares = inverse.T @ (inverse @ targets)
+        misses = shares / (np.einsum("ij,ij->j", inverse, inverse) * np.sqrt(items.importance))[:, None]
+        return Regression(shares, items.targets - misses)
+
+    shares, left_out = _best_penalty(solve, items, items.importance, first_power=0)
+    return Regression(votes @ shares.astype(np.float32), left_out)
+
+
+def regress_moments(moments: Moments, probes: Items, emphasis: Floats, first_power: int = 0) -> Regression:
+    """On the items behind `moments`. `probes` are some of them, and stand for all with weights `emphasis`."""
+    votes = np.asfortranarray(probes.votes, dtype=np.float64)
+
+    def solve(penalty: float) -> Regression:
+        factor = _factor(moments.gram, penalty)
+        weights = cho_solve((factor, True), moments.with_targets, check_finite=False)
+        whitened = solve_triangular(factor, votes, lower=True, check_finite=False)
+        leverage = np.einsum("ij,ij->j", whitened, whitened) * probes.importance
+        misses = (probes.targets - votes.T @ weights) / np.maximum(1 - leverage, 1e-9)[:, None]
+        return Regression(weights, probes.targets - misses)
+
+    return _best_penalty(solve, probes, emphasis, first_power)
+
+
+def _weighted(votes: Floats, targets: Floats, importance: Floats) -> tuple[Floats, Floats]:
+    if (importance == 1).all():
+        return votes, targets
+    roots = np.sqrt(importance)
+    return votes * roots.astype(np.float32), targets * roots[:, None]
+
+
+def _factor(gram: Floats, penalty: float) -> Floats:
+    shifted = gram.astype(np.float64).T  # The same matrix, in LAPACK's order.
+    shifted[np.diag_indices(len(gram))] += penalty
+    factor: Floats
+    factor, failed = dpotrf(shifted, lower=True, overwrite_a=True)
+    if failed:  # The penalty is below the Gram matrix's round-off.
+        raise np.linalg.LinAlgError
+    return factor
+
+
+def _best_penalty(
+    solve: Callable[[float], Regression], probes: Items, emphasis: Floats, first_power: int
+) -> Regression:
+    """Walk downhill. A score past its target, on the right side, is no fault."""
+
+    @cache
+    def attempt(power: int) -> tuple[float, Regression | None]:
+        try:
+            found = solve(STEP**power)
+        except np.linalg.LinAlgError:
+            return np.inf, None
+        shortfalls = np.maximum(np.where(probes.is_class, 1 - found.left_out, found.left_out), 0)
+        return float(emphasis @ np.square(shortfalls).sum(axis=1)), found
+
+    # Among a handful of items, leaving one out would always advise ignoring the distances.
+    greatest = int(np.floor(np.log(len(emphasis) / 4) / np.log(STEP)))
+    power = min(first_power, greatest)
+    while attempt(power)[1] is None:
+        power += 1
+    for step in (-1, 1):
+        while LEAST_POWER <= power + step <= greatest and attempt(power + step)[0] < attempt(power)[0]:
+            power += step
+    found = attempt(power)[1]
+    assert found is not None
+    return found
