@@ -119,6 +119,21 @@ def test_an_array_stays_mapped(tmp_path, dtype, order):
     assert table.to_numpy().tolist() == block.to_numpy().tolist() == [[0, 7], [2, 0]]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the file would fill the disk")
+def test_offsets_in_a_large_array_are_64_bit(tmp_path):
+    size = 66_000
+    np.lib.format.open_memmap(path := tmp_path / "d.npy", "w+", np.uint8, (size, size))[-1, -2] = 7
+    table = read_distances(path)
+    path.unlink()
+    assert (table.loc["65999", "65998"], table.loc["65998", "65999"]) == (7, 0)
+
+
+def test_pairs_of_more_than_65536_items(write):
+    table = read_distances(write("".join(f"s{row} p {row}\ns{row} q 1\n" for row in range(66_000))))
+    assert table.index[-1] == "s65999"
+    np.testing.assert_array_equal(table["p"], np.arange(66_000))
+
+
 def test_a_condensed_array_is_the_upper_triangle_by_rows(tmp_path):
     np.save(path := tmp_path / "d.npy", [1, 2, 3, 4, 5, 6])
     assert read_distances(path).to_numpy().tolist() == [
@@ -163,9 +178,10 @@ def test_a_sheet_that_claims_too_much(write):
     [
         ("".join(f"a{row} b{row} 1\n" for row in range(200)), "A matrix of 400 items"),
         (zipped({"u/data/distance-matrix.tsv": b"0" * 10**6}), "An archive that unpacks to 1,000,000 bytes"),
-        (gzip.compress((b"0.5 " * 100 + b"\n") * 200), "The table in this file"),
+        (gzip.compress((b"0.5 1.5 " * 50 + b"\n") * 200), "The table in this file"),
+        ("".join("1 " * row + "0" + " 1" * (199 - row) + "\n" for row in range(20)), "A matrix of 200 items"),
     ],
-    ids=["pairs", "archive", "gzip"],
+    ids=["pairs", "archive", "gzip", "the start of a bare matrix"],
 )
 def test_a_file_too_large_for_a_small_machine(write, monkeypatch, content, claim):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=100_000))

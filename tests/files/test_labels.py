@@ -24,6 +24,8 @@ def as_dict(column):
         "Exported by,Ann\nRows,3\n\nid,label\n" + ROWS,
         "id,label\ns1,gut\n\ns2,left palm\n,\ns3,gut",
         " id ; label \n s1 ; gut \n s2 ; left palm \n s3 ; gut \n",
+        '"","sample","site"\n"1","s1","gut"\n"2","s2","left palm"\n"3","s3","gut"\n',
+        ",site,id\n9,gut,s1\n4,left palm,s2\n5,gut,s3\n",
         "label,id\ngut,s1\nleft palm,s2\ngut,s3\n",
         '"x"\n"s1" "gut"\n"s2" "left palm"\n"s3" "gut"\n',
         "#SampleID\tsite\n#q2:types\tcategorical\n#A comment\n" + ROWS.replace(",", "\t"),
@@ -49,6 +51,12 @@ def test_a_first_row_that_may_be_data_is_kept(write, text):
     labels = read_labels(write(text))["label"]
     assert labels.iloc[-2:].notna().all()
     assert len(labels.dropna()) == 3 - ("s1,\n" in text)
+
+
+def test_row_numbers_stay_the_ids_beside_a_column_of_subjects(write):
+    repeated = read_labels(write(",subject,site\n0,ann,x\n1,ann,y\n"), "site")
+    named = read_labels(write(",subject,site\n0,ann,x\n1,bob,y\n"), "site", "subject")
+    assert as_dict(repeated["label"]) == as_dict(named["label"]) == {"0": "x", "1": "y"}
 
 
 def test_columns_are_chosen_by_name(write):

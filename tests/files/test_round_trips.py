@@ -118,6 +118,13 @@ def test_a_rectangle_streams(write):
     assert pd.concat(blocks).equals(table)
 
 
+@pytest.mark.parametrize("form", ["csv", "gzip", "qza", "bare"])
+def test_a_square_matrix_streams(write, form):
+    random = np.random.default_rng(0)
+    blocks = read_distance_blocks(write(WRITERS[form](random_matrix(random, 60), random)))
+    assert len(next(blocks)) < 40
+
+
 def random_text(random):
     return "x" + "".join(random.choice(list("ab,;\t\"' #é\n"), random.integers(12))) + "z"
 

@@ -98,22 +98,44 @@ class Rows:
             raise FileFormatError(f"line {self.lines[blank]:,} has no id.")
         return pd.Index(names.to_pandas())
 
-    def numbers(self, numerals: Numerals, skip: int) -> tuple[Floats, Integers]:
-        """All the numbers that follow each row's first `skip` cells, and how many each row has."""
+    def numbers(self, numerals: Numerals, has_ids: bool) -> tuple[pd.Index | None, Floats, Integers]:
+        """The ids in the first column, all the numbers after them, and how many each row has."""
         counts = np.zeros(len(self), np.int64)
-        rest, has_numbers = self, np.ones(len(self), bool)
-        if skip:
-            parts = self.split(skip)
-            has_numbers = widths(parts) > skip
-            rest = replace(self, texts=pc.list_slice(parts, skip).flatten())
+        ids, rest, has_numbers = None, self, np.ones(len(self), bool)
+        if has_ids:
+            parts = self.split(1)
+            ids, has_numbers = self.ids(column(parts, 0)), widths(parts) > 1
+            rest = replace(self, texts=pc.list_slice(parts, 1).flatten())
         cells = rest.split()
         counts[has_numbers] = widths(cells)
-        return numerals.read(cells.flatten(), lambda at: np.repeat(self.lines, counts)[at]), counts
+        return ids, numerals.read(cells.flatten(), lambda at: np.repeat(self.lines, counts)[at]), counts
 
     def without_margin(self, columns: int) -> "Rows":
         """The rows of a table that starts after some empty columns."""
         margin = f"^[{self.separator}]{{{columns}}}"
         return replace(self, texts=pc.replace_substring_regex(self.texts, margin, "")) if columns else self
+
+    def led_by(self, position: int, skip: int) -> "Rows":
+        """The rows with one column moved to the front, and without their first `skip` columns."""
+        cells = self.split(position + 1)
+        parts = [column(cells, position)]
+        if skip < position:
+            parts.append(pc.binary_join(pc.list_slice(cells, skip, position), self.separator))
+        parts.append(pc.if_else(widths(cells) > position + 1, column(cells, position + 1), None))
+        texts = pc.binary_join_element_wise(*parts, self.separator, null_handling="skip")
+        return replace(self, texts=texts).trimmed()
+
+    def trimmed(self) -> "Rows":
+        """Without the blank rows, and the empty cells that end a row."""
+        if self.separator == SPACES:
+            rows = replace(self, texts=(filled := pc.ascii_trim_whitespace(self.texts)))
+        else:
+            filled = pc.ascii_rtrim(self.texts, f"{self.separator} \t")
+            padded = holds(pc.ends_with(pc.ascii_rtrim(self.texts, " "), self.separator))
+            texts = pc.if_else(padded, filled, self.texts) if padded.any() else self.texts
+            rows = replace(self, texts=texts, padded=padded | self.padded)
+        is_filled = pc.binary_length(filled).to_numpy() > 0
+        return rows if is_filled.all() else rows[is_filled]
 
 
 def widths(cells: pa.ListArray) -> Integers:
@@ -132,9 +154,9 @@ def holds(test: pa.Array) -> Mask:
     return mask
 
 
-def read_rows(runs: Iterator[Run], format: str | None = None) -> Iterator[Rows]:
+def read_rows(runs: Iterator[Run], format: str | None, separator: str | None) -> Iterator[Rows]:
     first, runs = peek(runs)
-    separator = _separator(first.text, _SEPARATORS.get(format or "", "\t;,|"))
+    separator = separator or _separator(first.text, _SEPARATORS.get(format or "", "\t;,|"))
     quotes = Quotes(separator)
     for run in whole_records(runs, quotes.unfinished):
         if rows := _split_lines(quotes.hide(run), separator):
@@ -142,18 +164,11 @@ def read_rows(runs: Iterator[Run], format: str | None = None) -> Iterator[Rows]:
 
 
 def _split_lines(run: Run, separator: str) -> Rows:
-    texts = pc.split_pattern(pa.array([run.text]), "\n").flatten()
+    texts = pc.split_pattern(pa.array([run.text[:-1]]), "\n").flatten()
     lines = run.line + np.arange(len(texts))
     if HIDDEN_BREAK in run.text:
         lines[1:] += np.cumsum(pc.count_substring(texts, HIDDEN_BREAK).to_numpy())[:-1]
-    if separator == SPACES:
-        texts = filled = pc.ascii_trim_whitespace(texts)
-        padded = np.zeros(len(texts), bool)
-    else:
-        filled = pc.ascii_rtrim(texts, f"{separator} \t")
-        padded = holds(pc.ends_with(pc.ascii_rtrim(texts, " "), separator))
-        texts = pc.if_else(padded, filled, texts) if padded.any() else texts
-    return Rows(lines, texts, padded, separator)[pc.binary_length(filled).to_numpy() > 0]
+    return Rows(lines, texts, np.zeros(len(texts), bool), separator).trimmed()
 
 
 def _separator(text: str, candidates: str) -> str:

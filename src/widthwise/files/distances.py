@@ -10,6 +10,7 @@ from widthwise.files import npy
 from widthwise.files.errors import FileFormatError
 from widthwise.files.fasta import is_fasta
 from widthwise.files.headers import find_table
+from widthwise.files.id_column import ids_first
 from widthwise.files.matrix import read_matrix
 from widthwise.files.pairs import is_pairs, read_pairs
 from widthwise.files.phylip import is_phylip, read_phylip
@@ -56,6 +57,7 @@ def _read(path: str | os.PathLike[str], format: str | None, whole: bool) -> Iter
                 "this is a FASTA file of sequences, not distances. Name a --metric for them."
             )
         table = find_table(runs, format)
+        table = table if format == "bare" else ids_first(table, of_numbers=True)
         if format == "pairs" or (format not in ("table", "bare") and is_pairs(table)):
             yield read_pairs(table, reference_first=format == "mash")
         else:

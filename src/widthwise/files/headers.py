@@ -2,12 +2,13 @@
 
 Above a table there may be # comments, a title, or notes such as "Exported,2024-05-01". Its corner is empty
 or holds a name for the ids, which may start with #. R leaves the corner out, so its header is one cell short.
-Below the header, a row is a comment if it starts with "# " or "#q2:", or is one cell that starts with #.
+NumPy writes its header as a comment. Below the header, a row is a comment if it starts with "# " or "#q2:",
+or is one cell that starts with #.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import pyarrow.compute as pc
@@ -24,7 +25,8 @@ _ID_NAME = re.compile(
 )
 _COLUMN_NAME = re.compile(
     r"(?i)(.*[ _.-])?(label|class|category|group|target|type|outcome|status|text|string|sequence|seq|smiles"
-    r"|word|message|value|diagnosis|condition|species|site|treatment|phenotype|language)(e?s)?"
+    r"|word|message|value|diagnosis|condition|species|site|treatment|phenotype|language|sentence|review"
+    r"|tweet|comment|content|description|title|dna|protein|peptide)(e?s)?"
 )
 _MOST_NOTES = 12
 
@@ -36,7 +38,8 @@ class Table:
     head: list[Row]
     separator: str
     _runs: Iterator[Rows]
-    _margin: int
+    _id_column: int = 0
+    _skipped_columns: int = 0
 
     @property
     def first(self) -> list[str]:
@@ -57,35 +60,49 @@ class Table:
             return ["", *self.first] if self.lacks_corner else self.first
         return [str(at + 1) for at in range(max(len(row.cells) for row in self.head))]
 
-    def id_column(self) -> int:
-        """The first column, unless the header is plainly the other way round, as in 'label,id'."""
-        named = [at for at, name in enumerate(self.first) if name and names_ids(name)]
-        return named[0] if len(named) == 1 and names_column(self.first[0]) and not self.lacks_corner else 0
+    def column(self, position: int) -> list[str]:
+        """The cells below the first row."""
+        return [row[position] for row in self.below if position < len(row)]
 
-    def body(self, has_header: bool) -> Iterator[Rows]:
+    def led_by(self, position: int, skip: int) -> "Table":
+        """The table with one column moved to the front, and without its first `skip` columns."""
+        rows = zip(self.head, [self.names(True), *self.below], strict=True)
+        head = [
+            row._replace(
+                cells=[*(cells[position:][:1] or [""]), *cells[skip:position], *cells[position + 1 :]]
+            )
+            for row, cells in rows
+        ]
+        return replace(self, head=head, _id_column=position, _skipped_columns=skip)
+
+    def body(self, has_header: bool, has_comments: bool = True) -> Iterator[Rows]:
         """The rows of data. They can be read once."""
         found = False
         for rows in self._runs:
             if rows.lines[0] <= self.head[0].line:
                 rows = rows[rows.lines >= self.head[0].line + has_header]
-            if rows := _without_comments(rows.without_margin(self._margin)):
+            rows = _without_comments(rows) if has_comments else rows
+            if rows := rows.led_by(self._id_column, self._skipped_columns) if self._id_column else rows:
                 found = True
                 yield rows
         if not found:
             raise FileFormatError("the file has a header and no rows of data.")
 
 
-def find_table(runs: Iterator[Run], format: str | None = None) -> Table:
-    rows, all_rows = peek(read_rows(runs, format))
+def find_table(runs: Iterator[Run], format: str | None = None, separator: str | None = None) -> Table:
+    rows, all_rows = peek(read_rows(runs, format, separator))
     comments = holds(pc.starts_with(rows.texts, "#"))
     rows = rows[max(0, int(comments.argmin()) - _MOST_NOTES // 2) :]
     head = rows.head()
-    margin = min(len(list(takewhile(lambda cell: not cell, row.cells))) for row in head[len(head) // 2 :])
-    rows = rows.without_margin(margin)
-    head = rows.head() if margin else head
+    if margin := _margin(head):
+        rows, all_rows = rows.without_margin(margin), (run.without_margin(margin) for run in all_rows)
+        head = rows.head()
     start = _start(head, rows.separator)
     kept = set(_without_comments(rows[start + 1 : len(head)]).lines)
-    return Table([head[start], *(row for row in head if row.line in kept)], rows.separator, all_rows, margin)
+    top = (
+        _commented_header(head[start - 1], head[start], rows.separator) if start and format != "bare" else []
+    )
+    return Table([*top, head[start], *(row for row in head if row.line in kept)], rows.separator, all_rows)
 
 
 def names_ids(corner: str) -> bool:
@@ -105,7 +122,7 @@ def shape(cell: str) -> str:
 def text_header(table: Table) -> bool | None:
     """Whether the first row of a table of text is a header, or None if nothing shows it."""
     corner, below = table.first[0], table.below
-    if names_ids(corner) or table.lacks_corner or table.id_column():
+    if names_ids(corner) or table.lacks_corner:
         return True
     is_like_the_ids = shape(corner) in {shape(row[0]) for row in below}
     recurs = any(
@@ -118,6 +135,26 @@ def text_header(table: Table) -> bool | None:
     return None if is_like_the_ids or not below or "9" in shape(corner) else True
 
 
+def _margin(head: list[Row]) -> int:
+    """How many empty columns precede the table. A title or a note may stand in them."""
+    wide = [row for row in head if _filled(row) > 2 and not row.cells[0].startswith("#")]
+    return min(
+        len(list(takewhile(lambda cell: not cell, row.cells))) for row in wide + head[len(head) // 2 :]
+    )
+
+
+def _commented_header(comment: Row, first: Row, separator: str) -> list[Row]:
+    """The header of `numpy.savetxt`, if the comment above a row of numbers has a name for each."""
+    mark, *names = [*comment.cells[0].split(maxsplit=1), *comment.cells[1:]] or [""]
+    if mark != "#" or not all(map(is_number, first.cells)) or any(" " in name for name in names):
+        return []
+    shapes = set(map(shape, names))
+    is_sentence = separator == SPACES and not (len(shapes) == 1 and "9" in shapes.pop())
+    fits = len(set(names)) == len(names) == len(first.cells) > 1
+    # Like quotes, the mark shows that names such as 7 are not data.
+    return [comment._replace(cells=names, is_quoted=True)] if fits and not is_sentence else []
+
+
 def _start(head: list[Row], separator: str) -> int:
     """The position of the table's first row."""
     rows = [at for at in range(len(head)) if not _is_comment(head[at:])]
@@ -128,7 +165,7 @@ def _start(head: list[Row], separator: str) -> int:
         row = head[at]
         if names_ids(row.cells[0]) or _heads_numbers(head[at:]):
             is_apart = bool(notes) and row.line > notes[-1].line + 1 and _filled(notes[-1]) <= 2
-            is_wide = _filled(row) >= max(map(_filled, head[at:]))
+            is_wide = _filled(row) >= max(2, *map(_filled, head[at:]))
             if is_wide and (is_apart or all(_filled(note) < _filled(row) for note in notes)):
                 return at
         if _lacks_corner(head[at:], separator) or (_filled(row) > 2 and any(map(is_number, row.cells))):

@@ -15,6 +15,7 @@ from widthwise._text import a_few, quoted
 from widthwise.files.delimited import Rows, column
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import find_table, text_header
+from widthwise.files.id_column import ids_first
 from widthwise.files.ids import unique_ids
 from widthwise.files.source import opened
 
@@ -29,18 +30,16 @@ def read_labels(
     with opened(path) as content:
         if isinstance(content, np.ndarray):
             raise FileFormatError("labels need a table with ids in its first column, not a .npy array.")
-        table = find_table(content)
         named = {name for name in (label_column, group_column) if name and not name.isdigit()}
+        table = ids_first(find_table(content), of_numbers=False, reserved=named)
         # Where nothing tells, the first row is kept: a header is then one more id that no item has.
         has_header = bool(named & set(table.first) or text_header(table))
-        names, id_column = table.names(has_header), table.id_column()
-        columns = {at: name for at, name in enumerate(names) if name and at != id_column}
+        names = table.names(has_header)
+        columns = {at: name for at, name in enumerate(names) if name and at}
         wanted = {} if group_column is None else {"group": _position(group_column, columns)}
         label = _only_column(columns, wanted) if label_column is None else _position(label_column, columns)
         wanted = {"label": label, **wanted}
-        labels = pd.concat(
-            _read_block(rows, len(names), id_column, wanted) for rows in table.body(has_header)
-        )
+        labels = pd.concat(_read_block(rows, len(names), wanted) for rows in table.body(has_header))
         return labels.set_axis(unique_ids(labels.index))
 
 
@@ -69,10 +68,10 @@ def _only_column(columns: dict[int, str], taken: dict[str, int]) -> int:
     return next(iter(candidates))
 
 
-def _read_block(rows: Rows, width: int, id_column: int, wanted: dict[str, int]) -> pd.DataFrame:
+def _read_block(rows: Rows, width: int, wanted: dict[str, int]) -> pd.DataFrame:
     cells = rows.cells(width)
     texts = {name: _texts(rows, column(cells, at)).to_pandas() for name, at in wanted.items()}
-    return pd.DataFrame(texts).set_axis(rows.ids(column(cells, id_column)))
+    return pd.DataFrame(texts).set_axis(rows.ids(column(cells, 0)))
 
 
 def _texts(rows: Rows, cells: pa.Array) -> pa.Array:

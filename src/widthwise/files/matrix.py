@@ -16,7 +16,7 @@ from widthwise._types import Floats
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import Table
 from widthwise.files.ids import unique_ids
-from widthwise.files.numerals import is_text
+from widthwise.files.numerals import is_number, is_text, is_whole, is_zero
 from widthwise.files.table import Layout, find_layout, read_blocks, stacked, unnamed_columns
 from widthwise.files.text import peek
 
@@ -38,7 +38,8 @@ def read_matrix(table: Table, format: str | None, whole: bool) -> Iterator[pd.Da
     if not (whole or needs_the_rest):
         yield from (frame.set_axis(unique_ids(frame.index)) for frame in frames)
         return
-    if layout.has_ids and len(first) > 10 and first.index.equals(columns[: len(first)]):
+    has_same_ids = layout.has_ids and first.index.equals(columns[: len(first)])
+    if len(first) > 10 and (has_same_ids or _has_even_diagonal(first.to_numpy())):
         require_square(len(columns))
     values, ids, columns = stacked(frames)
     yield _finished(values, unique_ids(ids), columns, layout)
@@ -46,6 +47,11 @@ def read_matrix(table: Table, format: str | None, whole: bool) -> Iterator[pd.Da
 
 def require_square(size: int) -> None:
     require_memory(8 * size * size, f"A matrix of {size:,} items")
+
+
+def is_hollow(rows: list[list[str]]) -> bool:
+    """Whether several rows have zeros on their diagonal."""
+    return len(rows) > 1 and all(at < len(row) and is_zero(row[at]) for at, row in enumerate(rows))
 
 
 def mirror(matrix: Floats) -> None:
@@ -59,18 +65,21 @@ def mirror(matrix: Floats) -> None:
 
 def _layout(table: Table, format: str | None) -> Layout:
     """`find_layout`, with the evidence that only a square matrix gives."""
-    first, below = table.first, table.below
-    layout, side = find_layout(table, format), [row[0] for row in below]
+    first, below, side = table.first, table.below, table.column(0)
     if format == "bare" or table.lacks_corner or not first[0]:
-        return layout
-    if layout.columns and is_text(first[0]) and first[:1] == side[:1]:
+        return find_layout(table, format)
+    if is_text(first[0]) and first[:1] == side[:1] and any(map(is_text, first[1:])):
         return Layout(first, True)  # There is no corner.
-    is_hollow = len(below) > 1 and all(row[at : at + 1] in (["0"], ["0.0"]) for at, row in enumerate(below))
-    if is_hollow and format != "table" and len(set(first)) == len(first):
-        return Layout(first, False)
     if format == "table" or (is_text(first[0]) and side and set(side) <= set(first[1:])):
         return Layout(first[1:], True)
-    return layout
+    if is_hollow([first, *below]) and all(map(is_number, first)):
+        return Layout(None, False)
+    if is_hollow(below) and len(set(first)) == len(first):
+        return Layout(first, False)
+    has_ids = is_text(first[0]) or all(map(is_whole, [first[0], *side]))
+    if has_ids and is_hollow([row[1:] for row in (first, *below)]):
+        return Layout(None, True)
+    return find_layout(table, format)
 
 
 def _frames(table: Table, layout: Layout, columns: pd.Index) -> Iterator[pd.DataFrame]:

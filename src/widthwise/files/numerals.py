@@ -28,6 +28,15 @@ def is_whole(cell: str) -> bool:
     return cell.isascii() and cell.isdigit()
 
 
+def has_whole_value(cell: str) -> bool:
+    """However it is spelt: 3, -1 or 2.00e+00."""
+    return is_number(cell) and float(cell.replace(",", ".")).is_integer()
+
+
+def is_zero(cell: str) -> bool:
+    return "0" in cell and not cell.strip("-+0.,eE")
+
+
 def is_text(cell: str) -> bool:
     """Whether a cell holds neither a number nor a sign that one is missing."""
     return not (cell in MISSING or is_number(cell))

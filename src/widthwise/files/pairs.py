@@ -18,7 +18,7 @@ from widthwise._types import Floats, Integers
 from widthwise.files.delimited import Rows, column, widths
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import Table, names_ids
-from widthwise.files.matrix import require_square
+from widthwise.files.matrix import is_hollow, require_square
 from widthwise.files.numerals import Numerals, is_number, is_text, is_whole
 
 _DISTANCE_NAME = re.compile(r"(?i)(.*[ _.-])?(dist|distance|dissimilarity|similarity|value|score|snps?)")
@@ -28,13 +28,13 @@ def is_pairs(table: Table) -> bool:
     """Whether the second column holds ids. Whole numbers may be ids or distances, so more must show it."""
     first, has_header = table.first, _has_header(table)
     rows = table.below if has_header else [first, *table.below]
-    if not rows or min(map(len, rows)) < 2 or len(first) < 3 or not first[0] or table.lacks_corner:
+    if not rows or min(map(len, rows)) < 2 or max(len(first), len(rows[-1])) < 3 or not first[0]:
         return False
     if _is_mash(table):
         return True
     if 2 * sum(is_text(row[1]) for row in rows) > len(rows):
         return any(is_number(cell) for row in rows for cell in row[2:3])
-    if not all(is_whole(row[1]) or is_text(row[1]) for row in rows):
+    if table.lacks_corner or not all(is_whole(row[1]) or is_text(row[1]) for row in rows):
         return False
     if has_header and len(first) <= 5 and _DISTANCE_NAME.fullmatch(first[2]):
         return True
@@ -121,9 +121,9 @@ def _are_numbered_pairs(rows: list[list[str]], has_header: bool) -> bool:
         return all(not is_whole(row[2]) for row in rows)
     if has_header:
         return len(firsts) < len(rows) and not firsts.isdisjoint(seconds) and len(rows) > 2
-    if len(rows) == 3 and (
-        all(row[at] == "0" for at, row in enumerate(rows)) or rows == list(map(list, zip(*rows, strict=True)))
-    ):
+    if len(rows) in (3, 4) and is_hollow(rows[-3:]):  # A matrix of three, perhaps under its ids.
+        return False
+    if len(rows) == 3 and rows == list(map(list, zip(*rows, strict=True))):
         return False
     size = len(firsts | seconds)
     is_triangle = len({frozenset(row[:2]) for row in rows if row[0] != row[1]}) == size * (size - 1) // 2

@@ -21,7 +21,7 @@ from widthwise._types import Floats
 from widthwise.files.errors import FileFormatError
 from widthwise.files.ids import unique_ids
 from widthwise.files.matrix import mirror, require_square
-from widthwise.files.numerals import Numerals, is_number, is_text
+from widthwise.files.numerals import Numerals, is_number, is_text, is_zero
 from widthwise.files.text import Run, whole_records
 
 _COUNT = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*([1-9][0-9]{0,17})(?:[ \t]*+\n)++(?=([ \t]*)(\S*))")
@@ -156,7 +156,7 @@ def _form(rows: list[_Row], size: int) -> tuple[_Span, bool]:
             for name, cells in islice((way for way in ways if _fits(way[1], len(columns))), 1):
                 names.append(name)
                 diagonal += [cells[columns.index(at)].as_py()] if at in columns else []
-        is_hollow = all(not cell.strip("-0.,eE+") for cell in diagonal)
+        is_hollow = all(map(is_zero, diagonal))
         return len(names), len(set(names)), bool(diagonal) * (1 if is_hollow else -1)
 
     return max(product(_SPANS, (False, True)), key=merit)

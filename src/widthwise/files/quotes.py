@@ -23,22 +23,22 @@ class Quotes:
         opening = f'"(?:(?<=^")|(?<={ends}")|(?<={ends} "))'
         inside = '(?:[^"\t\n]++|"")*+' if separator == SPACES else '(?:[^"]++|"")*+'
         plain = f'[^"{separator}\n]++"(?!")'
-        self._cell = re.compile(f'{opening}(?!{plain}){inside}(?:" *?(?={ends})|(?P<unclosed>\\Z))')
+        closing = f'" *?(?={ends})'
+        self._cell = re.compile(f"{opening}(?!{plain}){inside}(?:{closing}|(?P<unclosed>\\Z))")
+        stray = f'(?!{opening}{inside}\\Z)"'
+        self._whole_rows = re.compile(f'(?>(?:[^"\n]++|{opening}{inside}{closing}|{stray})*+\n)*+')
 
     def unfinished(self, text: str) -> int:
         """Where the row starts whose quote is still open at the end of the text."""
-        start, end = 0, 0
-        for cell in self._cell.finditer(text) if '"' in text else ():
-            start, end = text.rfind("\n", end, cell.start()) + 1 or start, cell.end()
-            if cell["unclosed"] is not None:
-                return start
-        return len(text)
+        rows = self._whole_rows.match(text) if '"' in text else None
+        return rows.end() if rows else len(text)
 
     def hide(self, run: Run) -> Run:
         def hidden(cell: re.Match[str]) -> str:
             if cell["unclosed"] is None:
                 if cell[0] == '""' and self._separator != SPACES:
-                    return ""
+                    is_whole_line = run.text[cell.start() - 1] == run.text[cell.end()] == "\n"
+                    return cell[0] if is_whole_line else ""
                 return cell[0].replace(self._separator, HIDDEN_SEPARATOR).replace("\n", HIDDEN_BREAK)
             if self._separator == "\t":  # Most programs that write tabs know nothing of quoting.
                 return cell[0]

@@ -5,6 +5,8 @@ text, string, sequence, seq or smiles. A string is kept as it is written, spaces
 missing.
 """
 
+import re
+import warnings
 from collections.abc import Iterator
 
 import pandas as pd
@@ -32,10 +34,16 @@ def read_lines(runs: Iterator[Run]) -> Iterator[pd.Series]:
             done += len(lines)
 
 
+def lone_column_separator(text: str, format: str | None) -> str | None:
+    """A comma if the text is a CSV of one named column, whose own spaces and semicolons part nothing."""
+    header = re.match(r"(\w+)\n(?!1 |.*\t)", text)  # Otherwise R's row names follow.
+    return "," if header and _heads_strings(header[1], format) else None
+
+
 def read_strings(table: Table, format: str | None) -> Iterator[pd.Series]:
     lengths = {len(row.cells) for row in table.head[table.lacks_corner :]}
     if lengths == {1}:
-        yield from _single_column(table)
+        yield from _single_column(table, format)
         return
     if table.separator == SPACES and lengths != {2} and not table.head[0].is_quoted:
         raise FileFormatError(f"no tab, comma or semicolon parts the ids from the strings. {_LINES_ADVICE}")
@@ -55,21 +63,32 @@ def read_strings(table: Table, format: str | None) -> Iterator[pd.Series]:
         if is_spaced is None:  # Whether a space follows every separator.
             is_spaced = pc.all(pc.match_substring_regex(texts, '^[ "]')).as_py()
         texts = pc.replace_substring_regex(texts, "^ ", "") if is_spaced else texts
-        yield rows.unquoted(texts).to_pandas().set_axis(rows.ids(column(cells, table.id_column())))
+        yield rows.unquoted(texts).to_pandas().set_axis(rows.ids(column(cells, 0)))
 
 
-def _single_column(table: Table) -> Iterator[pd.Series]:
-    if names_ids(table.first[0]):
+def _single_column(table: Table, format: str | None) -> Iterator[pd.Series]:
+    if names_ids(table.first[0]) and format != "table":
         raise FileFormatError(f"the only column is {quoted(table.first[0])}. {_LINES_ADVICE}")
-    done = 0
-    for rows in table.body(has_header=names_column(table.first[0])):
+    done, has_header = 0, _heads_strings(table.first[0], format)
+    if not has_header and re.fullmatch(r"[A-Za-z][a-z_.]*", table.first[0]):
+        warnings.warn(
+            f"The first line, {quoted(table.first[0])}, is read as the item '0'. Pass --format table if it "
+            "is a header, or --format bare if it is not.",
+            stacklevel=2,
+        )
+    for rows in table.body(has_header, has_comments=False):
         yield rows.unquoted(column(rows.cells(1), 0)).to_pandas().set_axis(numbered(len(rows), done))
         done += len(rows)
 
 
+def _heads_strings(cell: str, format: str | None) -> bool:
+    """pandas calls a column without a name 0."""
+    return format == "table" or names_column(cell) or cell == "0"
+
+
 def _text_column(table: Table, names: list[str], has_header: bool) -> int:
     rows = [row.cells for row in table.head[has_header:]]
-    columns = [at for at, name in enumerate(names) if name and at != table.id_column()]
+    columns = [at for at, name in enumerate(names) if name and at]
     with_text = [at for at in columns if any(is_text(cell) for row in rows for cell in row[at : at + 1])]
     for candidates in (columns, [at for at in columns if names[at].lower() in _NAMES], with_text):
         if len(candidates) == 1:

@@ -13,12 +13,14 @@ import pandas as pd
 from widthwise._memory import require_memory
 from widthwise._text import counted, quoted
 from widthwise._types import Floats, Integers, Mask
-from widthwise.files.delimited import Rows, column
+from widthwise.files.delimited import Rows
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import Table, names_ids, shape
 from widthwise.files.ids import numbered
 from widthwise.files.numerals import Numerals, is_number, is_text, is_whole
 
+IDS_OR_VALUES = "Pass --format table for ids or --format bare for values."
+_BEYOND_CHANCE = 12  # So many measurements are seldom distinct whole numbers, and never 0, 1, 2...
 _TOTALS = ("total", "totals", "grand total")
 
 
@@ -57,7 +59,7 @@ class Block(NamedTuple):
 
 def find_layout(table: Table, format: str | None, ragged: bool = False) -> Layout:
     """`ragged` says that rows differ in length, so that a short first row need not be a header."""
-    first, side = table.first, [row[0] for row in table.below]
+    first, side = table.first, table.column(0)
     has_names = any(map(is_text, first[1:])) and not _is_flawed_data(table)
     if format == "bare":
         return Layout(first if has_names else None, False)
@@ -70,17 +72,17 @@ def find_layout(table: Table, format: str | None, ragged: bool = False) -> Layou
         return Layout(first[has_ids:], has_ids)
     if is_text(first[0]) and side and not any(map(is_text, side)):
         return Layout(first[1:], True) if first[1:] else Layout(first, False)
-    if is_text(first[0]) or any(map(is_text, side)) or format == "table":
-        return Layout(first[1:] if _is_numeric_header(table) else None, True)
-    is_from_pandas = len(first) > 1 and first == list(numbered(len(first))) and _has_points(table.below)
-    return Layout(first if is_from_pandas else None, False)
+    has_ids = is_text(first[0]) or any(map(is_text, side)) or format == "table"
+    return Layout(first[has_ids:] if _is_numeric_header(table, has_ids) else None, has_ids)
 
 
 def read_blocks(table: Table, layout: Layout) -> Iterator[Block]:
+    _refuse_text_column(table, layout)
     numerals, done = Numerals(table.separator), 0
     for rows in table.body(has_header=layout.columns is not None):
-        ids = rows.ids(column(rows.split(1), 0)) if layout.has_ids else numbered(len(rows), done)
-        yield Block(rows, ids, *rows.numbers(numerals, skip=int(layout.has_ids)))
+        found, values, counts = rows.numbers(numerals, layout.has_ids)
+        ids = numbered(len(rows), done) if found is None else found
+        yield Block(rows, ids, values, counts)
         done += len(rows)
     if ids[-1].casefold() in _TOTALS and ids[-1] not in (layout.columns or ()):
         raise FileFormatError(
@@ -103,13 +105,42 @@ def stacked(frames: Iterable[pd.DataFrame]) -> tuple[Floats, pd.Index, pd.Index]
     return np.frombuffer(numbers).reshape(len(index), frame.shape[1]), index, frame.columns
 
 
+def _refuse_text_column(table: Table, layout: Layout) -> None:
+    if layout.columns and len(table.below) > 1:
+        top = table.below[0][layout.has_ids :]
+        for at, (name, cell) in enumerate(zip(layout.columns, top, strict=False), layout.has_ids):
+            if is_text(cell) and not any(map(is_number, table.column(at))):
+                raise FileFormatError(
+                    f"the column {quoted(name)} holds text, such as {quoted(cell)} on line "
+                    f"{table.head[1].line:,}. Keep only ids and numbers; labels go in their own file."
+                )
+
+
 def _is_numbered_side(table: Table) -> bool:
     """Whether the first column is distinct whole numbers, under a name unlike 'x, y, z' or 'f1, f2'."""
-    names, side = table.first, [row[0] for row in table.below]
+    names, side = table.first, table.column(0)
     is_one_of_a_series = all(shape(name) == shape(names[0]) != "a" for name in names)
-    if is_one_of_a_series or all(len(name) == 1 for name in names):
+    if is_one_of_a_series or all(len(name) == 1 for name in names) or not _are_distinct_wholes(side):
         return False
-    return all(map(is_whole, side)) and len(set(side)) == len(side)
+    is_consecutive = len(side) > 1 and len(side[0]) < 20 and _counts_from(side, int(side[0]))
+    if (
+        is_consecutive
+        or len(side) >= _BEYOND_CHANCE
+        or not side
+        or _has_points([row[1:] for row in table.below])
+    ):
+        return True
+    raise FileFormatError(
+        f"the whole numbers in the first column, {quoted(names[0])}, may be ids or values. {IDS_OR_VALUES}"
+    )
+
+
+def _are_distinct_wholes(cells: list[str]) -> bool:
+    return all(map(is_whole, cells)) and len(set(cells)) == len(cells)
+
+
+def _counts_from(cells: list[str], start: int) -> bool:
+    return all(cell == str(at) for at, cell in enumerate(cells, start))
 
 
 def _has_points(rows: list[list[str]]) -> bool:
@@ -122,13 +153,25 @@ def _is_flawed_data(table: Table) -> bool:
     return not names_ids(table.first[0]) and fractions >= sum(map(is_text, table.first[1:]))
 
 
-def _is_numeric_header(table: Table) -> bool:
-    """Whether a first row of numbers names the columns, as 'spectrum,400,410' does above 's1,0.2,0.7'."""
-    corner, names = table.first[0], table.first[1:]
-    if not table.below or "9" in shape(corner) or not all("9" in shape(row[0]) for row in table.below):
+def _is_numeric_header(table: Table, has_ids: bool) -> bool:
+    """Whether a first row of whole numbers names the columns, as 'spectrum,400,410' or pandas' '0,1,2' do."""
+    corner, names, below = table.first[0], table.first[has_ids:], [row[has_ids:] for row in table.below]
+    if not (names and below and _are_distinct_wholes(names)) or len(names) < max(map(len, below)):
         return False
-    return (
-        all(map(is_whole, names))
-        and len(set(names)) == len(names)
-        and _has_points([row[1:] for row in table.below])
+    if has_ids and ("9" in shape(corner) or len(corner) == 1):
+        return False
+    if table.head[0].is_quoted and not table.head[1].is_quoted and not has_ids:
+        return True
+    counts = _counts_from(names, 0) or (_counts_from(names, 1) and len(names) > 3)
+    if _has_points(below):
+        if counts or (has_ids and all("9" in shape(name) for name in table.column(0))):
+            return True
+    elif not counts:
+        return False
+    elif len(names) >= _BEYOND_CHANCE:
+        return True
+    advice = "" if has_ids else " Or pass --format bare if they are values."
+    raise FileFormatError(
+        f"the whole numbers on line {table.head[0].line:,} may be the columns' names or their values. "
+        f"Give the file a header and a first column called 'id'.{advice}"
     )

@@ -15,7 +15,7 @@ Each = TypeVar("Each")
 
 RUN_LENGTH = 1 << 20
 LONGEST_RECORD = 1 << 27
-# In order of preference. Guessing among more code pages would read one id differently in two files.
+# Guessing among more code pages would read one id differently in two files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FIRST_LINES = 32  # However long they are, the first run has enough lines to recognise the form.
 
@@ -68,10 +68,11 @@ def _encoding(stream: IO[bytes]) -> str:
     sample = next((piece for piece in pieces if not piece.isascii()), b"") + stream.readline(LONGEST_RECORD)
     if len(sample) % 2:  # The line feed may be half of a UTF-16 character.
         sample = sample.removesuffix(b"\n")
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    if not matches:
+    # With no chunk of text to judge by its looks, the first encoding that decodes the sample wins.
+    match = from_bytes(sample, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
         raise FileFormatError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+    return match.encoding
 
 
 def _rest_of_line(file: IO[str]) -> str:
