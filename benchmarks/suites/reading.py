@@ -14,12 +14,13 @@ from benchmarks.harness import Table, seconds
 from benchmarks.tasks import Tasks
 from widthwise.files.distances import read_distances
 from widthwise.files.items import read_items
+from widthwise.files.labels import read_labels
 
 SIZE = 5000
 # Arrow allocates where tracemalloc cannot see, so memory is the growth of a fresh process.
 GROWTH = """
 import sys, threading, time, psutil
-from widthwise.files.distances import read_distances
+from widthwise.files.distances import read_distance_blocks, read_distances
 from widthwise.files.items import read_item_blocks
 reader = threading.Thread(target=lambda: {})
 sizes = [psutil.Process().memory_info().rss]
@@ -39,11 +40,12 @@ def run(tasks: Tasks, size: int = SIZE) -> Iterator[Table]:
 
 
 def _matrices(path: Path, size: int) -> Iterator[Table]:
-    columns = ["numbers", "N", "MB", "pandas s", "widthwise s", "times faster", "memory / matrix"]
-    table = Table("A labelled CSV matrix", columns)
+    columns = ["numbers", "N", "MB", "pandas s", "widthwise s", "time / pandas", "ns a cell"]
+    table = Table("A labelled CSV matrix", [*columns, "memory / matrix", "MB held while streaming"])
     for name, count, spelling in [
         ("17 digits", size, "%.17g"),
         ("whole", size, "%.0f"),
+        ("6 decimals", 200, "%.6f"),
         ("6 decimals", round(size / 10**0.5), "%.6f"),
         ("6 decimals", size, "%.6f"),
     ]:
@@ -55,7 +57,8 @@ def _matrices(path: Path, size: int) -> Iterator[Table]:
             seconds(partial(read_distances, path), 2),
         )
         memory = _growth("read_distances(sys.argv[1])", path) / (8 * count**2)
-        table.add(name, count, _megabytes(path), peer, own, peer / own, memory)
+        held = _growth("sum(map(len, read_distance_blocks(sys.argv[1])))", path) / 1e6
+        table.add(name, count, _megabytes(path), peer, own, own / peer, 1e9 * own / count**2, memory, held)
     yield table
 
     per_megabyte = peer / _megabytes(path)
@@ -75,17 +78,27 @@ def _matrices(path: Path, size: int) -> Iterator[Table]:
 
 
 def _items(path: Path, count: int) -> Table:
-    columns = ["rows", "MB", "pandas s", "widthwise s", "times faster", "MB held while streaming"]
-    table = Table("A table of vectors with 20 columns", columns)
-    with path.open("w") as file:
-        print("id", *(f"x{column}" for column in range(20)), sep=",", file=file)
-        file.writelines(f"s{at},{row}\n" for at, row in _rows(count, "%.6f", ",", width=20))
-    peer, own = (
-        seconds(partial(pd.read_csv, path, index_col=0), 2),
-        seconds(partial(read_items, path, "vectors"), 2),
-    )
-    held = _growth("sum(map(len, read_item_blocks(sys.argv[1], 'vectors')))", path) / 1e6
-    table.add(count, _megabytes(path), peer, own, peer / own, held)
+    columns = ["file", "rows", "MB", "pandas s", "widthwise s", "time / pandas", "MB held while streaming"]
+    table = Table("Items and labels", columns)
+    numbers = ",".join(f"x{column}" for column in range(20))
+    for name, kind, header, rows in [
+        ("20 numbers", "vectors", numbers, _rows(count, "%.6f", ",", width=20)),
+        ("20 numbers", "series", numbers, _rows(count, "%.6f", ",", width=20)),
+        (
+            "quoted messages",
+            "strings",
+            "text",
+            ((at, f'"Hi, you said ""{at}"" today"') for at in range(count)),
+        ),
+        ("labels", None, "label", ((at, f"class {at % 5}") for at in range(count))),
+    ]:
+        with path.open("w") as file:
+            file.write(f"id,{header}\n")
+            file.writelines(f"s{at},{row}\n" for at, row in rows)
+        peer = seconds(partial(pd.read_csv, path, index_col=0), 2)
+        own = seconds(partial(read_items, path, kind) if kind else partial(read_labels, path), 2)
+        held = kind and _growth(f"sum(map(len, read_item_blocks(sys.argv[1], {kind!r})))", path) / 1e6
+        table.add(f"{name} as {kind}" if kind else name, count, _megabytes(path), peer, own, own / peer, held)
     return table
 
 
