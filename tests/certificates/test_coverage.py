@@ -1,17 +1,14 @@
 """Each method is run many times where the true error is known, and again without its safeguard."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from scipy.stats import binom
+from scipy.stats import binom, hypergeom
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from widthwise import CertifiedClassifier, DistanceSpace, HalfSpaceClassifier
-from widthwise.certificates import half_space
-from widthwise.certificates.counts import ErrorCount
-from widthwise.certificates.sure import SureEvidence
-from widthwise.learn import certified
+from widthwise.certificates import half_space, sure
+from widthwise.certificates.counts import ErrorCount, PoolCount
+from widthwise.learn import certified, split
 from widthwise.learn.split import Split
 
 DELTA = 0.2
@@ -128,14 +125,50 @@ def sure_width_is_false(random):
 
 def test_sure_width_needs_to_divide_delta(monkeypatch):
     assert covers(sure_width_is_false, trials=60)
-    controlled = SureEvidence.sure_width
+    plan_tests = sure.plan_tests
 
-    def each_at_full_delta(self, target, delta):
-        alone = (replace(self, candidates=np.array([width])) for width in self.candidates)
-        return next(filter(None, (controlled(each, target, delta) for each in alone)), None)
+    def each_at_full_delta(*arguments):
+        widths, _ = plan_tests(*arguments)
+        return widths, np.ones(len(widths))
 
-    monkeypatch.setattr(SureEvidence, "sure_width", each_at_full_delta)
+    monkeypatch.setattr(sure, "plan_tests", each_at_full_delta)
     assert not covers(sure_width_is_false, trials=60)
+
+
+def class_certificate_is_false(random):
+    # A memoriser is always right on class 0, and on class 1 only where it has seen the item.
+    items = random.integers(SIZE, size=60)
+    model = CertifiedClassifier(Memoriser(), random_state=int(random.integers(2**31)))
+    model.fit(items[:, None], COINS[items])
+    return np.mean(model.predict(EVERYONE[COINS == 1, None]) != 1) > model.class_certificates(DELTA)[1].bound
+
+
+def test_a_class_needs_its_own_count(monkeypatch):
+    assert covers(class_certificate_is_false)
+    monkeypatch.setattr(
+        CertifiedClassifier, "class_certificates", lambda self, delta: {1: self.certificate()}
+    )
+    assert not covers(class_certificate_is_false, trials=40)
+
+
+def test_a_group_is_judged_by_a_random_item_not_its_first(monkeypatch):
+    def is_false(random):
+        # The first of each group's four items is of class 0, so always saying 0 is wrong on 3 in 4.
+        model = CertifiedClassifier(Boaster(), random_state=int(random.integers(2**31)))
+        model.fit(np.ones((240, 1)), np.minimum(np.arange(240) % 4, 1), groups=np.arange(240) // 4)
+        return model.certificate(delta=DELTA).bound < 0.75
+
+    assert covers(is_false, trials=60)
+    monkeypatch.setattr(split, "one_of_each", lambda items, *_: items[::4])
+    assert not covers(is_false, trials=20)
+
+
+@pytest.mark.parametrize(("size", "pool"), [(5, 30), (20, 30), (29, 30)])
+def test_a_pool_covers_every_count_of_wrong_items_exactly(size, pool):
+    errors, wrong = np.arange(size + 1), np.arange(pool + 1)[:, None]
+    bounds = [PoolCount(int(each), size, pool, ()).certificate(DELTA).bound for each in errors]
+    is_false = (wrong - errors) / (pool - size) > bounds
+    assert 0.8 * DELTA < (hypergeom.pmf(errors, pool, wrong, size) * is_false).sum(axis=1).max() <= DELTA
 
 
 @pytest.mark.parametrize("size", [1, 7, 40])

@@ -3,11 +3,18 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import beta
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.dummy import DummyClassifier
+from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
-from widthwise import CertifiedClassifier, DistanceSpace, HalfSpaceClassifier, certify
+from widthwise import CertifiedClassifier, DistanceSpace, HalfSpaceClassifier, WidthVoteClassifier, certify
 
 RANDOM = np.random.default_rng(0)
 POINTS = RANDOM.normal(size=(200, 2))
@@ -27,6 +34,15 @@ def clopper_pearson(errors, size):
         (LogisticRegression(), POINTS),
         (KNeighborsClassifier(metric="precomputed"), DISTANCES),
         (SVC(kernel="precomputed"), np.exp(-DISTANCES)),
+        (make_pipeline(HalfSpaceClassifier("precomputed")), DISTANCES),
+        (GridSearchCV(HalfSpaceClassifier("precomputed"), {"min_width": [0, 1]}, cv=2), DISTANCES),
+        (
+            GridSearchCV(HalfSpaceClassifier(DistanceSpace(DISTANCES)), {"min_width": [0]}, cv=2),
+            np.arange(200),
+        ),
+        (make_pipeline(FunctionTransformer(lambda D: np.exp(-D)), SVC(kernel="precomputed")), DISTANCES),
+        # Negating whole numbers without a sign gives other features than negating floats.
+        (make_pipeline(FunctionTransformer(np.negative), SVC()), (10 * DISTANCES).astype(np.uint8)),
     ],
 )
 def test_the_model_that_predicts_is_the_one_certified(estimator, X):
@@ -49,9 +65,71 @@ def test_held_out_items_have_no_part_in_the_fit():
     assert fit(distances, labels).prototypes_.tolist() == model.prototypes_.tolist()
 
 
+def test_held_out_items_have_no_part_in_the_thresholds_even_with_a_class_of_their_own():
+    def fit(points, labels):
+        return CertifiedClassifier(WidthVoteClassifier(), random_state=1).fit(points, labels)
+
+    model = fit(POINTS, LABELS)
+    points, labels = POINTS.copy(), LABELS.copy()
+    points[model.holdout_positions_], labels[model.holdout_positions_] = 50, "new"
+    other = fit(points, labels)
+    assert np.array_equal(other.widths(POINTS), model.widths(POINTS))
+    assert np.array_equal(other._sure.deciles, model._sure.deciles)
+    assert other.certificate().bound == other.class_certificates()["new"].bound == 1
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        DISTANCES,
+        DISTANCES.tolist(),
+        DISTANCES * np.linspace(1, 2, 200),
+        np.exp(-DISTANCES * np.linspace(1, 2, 200)),
+        POINTS @ POINTS.T,
+        pd.DataFrame(DISTANCES).rename(index=str, columns=str).iloc[:, ::-1],
+    ],
+)
+def test_a_matrix_that_is_read_as_features_loses_its_held_out_columns(X):
+    model = CertifiedClassifier(KNeighborsClassifier(), random_state=0).fit(X, LABELS)
+    assert (model.estimator_.n_features_in_, model.n_features_in_) == (150, 200)
+
+
+def test_features_that_happen_to_be_square_are_all_kept():
+    features = np.random.default_rng(0).random((200, 200))
+    model = CertifiedClassifier(KNeighborsClassifier(), random_state=0).fit(features, LABELS)
+    assert model.estimator_.n_features_in_ == 200
+    assert "an item's features depend on that item alone" in model.certificate().assumptions
+
+
+def test_a_kernel_that_is_read_as_vectors_is_warned_of():
+    with pytest.warns(UserWarning, match="certificate may be false"):
+        CertifiedClassifier(HalfSpaceClassifier(), random_state=0).fit(np.exp(-DISTANCES), LABELS)
+
+
+@pytest.mark.parametrize("wrap", [lambda frozen: frozen, CalibratedClassifierCV, make_pipeline])
+def test_a_frozen_classifier_is_refused(wrap):
+    frozen = FrozenEstimator(KNeighborsClassifier(1).fit(POINTS, LABELS))
+    with pytest.raises(ValueError, match="may already have seen the held-out items"):
+        CertifiedClassifier(wrap(frozen)).fit(POINTS, LABELS)
+
+
+def test_a_certificate_is_always_that_of_the_model_that_predicts():
+    model = CertifiedClassifier(HalfSpaceClassifier(), random_state=0).fit(POINTS, LABELS)
+    certificate, predicted = model.certificate(), model.predict(POINTS)
+    model.set_params(holdout=0.5, estimator__metric="chebyshev")
+    assert model.certificate() == certificate
+    assert np.array_equal(model.predict(POINTS), predicted)
+    assert model.fit(POINTS, LABELS).certificate().sample_size == 100
+    with pytest.raises(ValueError, match="two classes"):
+        model.fit(POINTS, ["rare"] * 200)
+    for ask in model.certificate, model.class_certificates, lambda: model.sure_width(0.1):
+        with pytest.raises(NotFittedError):
+            ask()
+
+
 def test_prototypes_are_positions_in_the_whole_sample():
     table = pd.DataFrame(DISTANCES, *[[f"s{index}" for index in range(200)]] * 2)
-    model = CertifiedClassifier(HalfSpaceClassifier("precomputed")).fit(table, LABELS)
+    model = CertifiedClassifier(HalfSpaceClassifier("precomputed"), random_state=0).fit(table, LABELS)
     first, second = model.prototypes_
     assert model.prototype_ids_.tolist() == [f"s{first}", f"s{second}"]
     expected = np.where(DISTANCES[:, second] < DISTANCES[:, first], "rare", "common")
@@ -69,7 +147,7 @@ def test_the_seed_is_fresh_unless_given_and_then_an_assumption():
 
 def test_groups_are_split_whole_and_counted_once():
     groups = np.arange(200) // 5
-    model = CertifiedClassifier(HalfSpaceClassifier()).fit(POINTS, LABELS, groups=groups)
+    model = CertifiedClassifier(HalfSpaceClassifier(), random_state=0).fit(POINTS, LABELS, groups=groups)
     held = groups[model.holdout_positions_]
     assert len(held) == len(set(held)) == model.certificate().sample_size == 10
     assert not set(held) & set(groups[model.fit_positions_])
@@ -100,9 +178,9 @@ def test_each_class_has_its_own_certificate_beside_the_baseline():
 
 def test_sure_width_selects_answers_that_meet_the_target():
     random = np.random.default_rng(0)
-    points = random.normal(size=(22_000, 1))
-    labels = points[:, 0] + 0.5 * random.normal(size=22_000) > 0
-    model = CertifiedClassifier(HalfSpaceClassifier(), holdout=0.8, random_state=0)
+    points = random.normal(size=(12_000, 1))
+    labels = points[:, 0] + 0.5 * random.normal(size=12_000) > 0
+    model = CertifiedClassifier(WidthVoteClassifier(), holdout=0.8, random_state=0)
     sure = model.fit(points[:2000], labels[:2000]).sure_width(0.05)
     predicted, widths = model.predict_with_widths(points[2000:])
     accepted = widths >= sure.width
@@ -111,6 +189,20 @@ def test_sure_width_selects_answers_that_meet_the_target():
     assert accepted.mean() == pytest.approx(sure.share, abs=0.05)
     assert sure.share > 0.4
     assert model.sure_width(0.0001) is None
+
+
+class SinglePrecision(DummyClassifier):
+    def widths(self, X):
+        return X[:, 0].astype(np.float32)
+
+
+def test_single_precision_widths_are_accepted_as_they_were_tested():
+    """Only the items of width 1 are safe. In single precision the others would reach a threshold of 0.7."""
+    risky = np.arange(2000) % 2 == 0
+    X, y = np.where(risky, 0.7, 1)[:, None], np.arange(2000) % 4 == 0
+    model = CertifiedClassifier(SinglePrecision(), random_state=0).fit(X, y)
+    assert not (model.widths(X)[risky] >= 0.7).any()
+    assert np.array_equal(model.widths(X) >= model.sure_width(0.05).width, ~risky)
 
 
 @pytest.mark.parametrize(

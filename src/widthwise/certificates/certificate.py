@@ -1,14 +1,14 @@
 """A bound on an error rate, with what it rests on."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
 from html import escape
 from typing import Protocol
 
 from widthwise._text import percent_at_most
 
 NEW_ITEMS = "new items"
-NEW_GROUPS = "new groups' items (each group weighing the same)"
+NEW_GROUPS = "new groups' items (one drawn at random from each)"
 SPACE_ITEMS = "items drawn from the space as the labelled ones were"
 
 INDEPENDENT = "the items are independent draws from the same source as the new ones"
@@ -17,6 +17,7 @@ DRAWN_FROM_SPACE = "the labelled items were drawn at random from the space"
 FIXED_SPACE = "the space was fixed before they were drawn"
 NO_UNSEEN_CLASS = "no class exists beyond those seen"
 PAIRWISE_DISTANCE = "a distance depends on its two items alone"
+OWN_FEATURES = "an item's features depend on that item alone"
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class Certificate:
     @property
     def confidence(self) -> str:
         """1 - delta as an exact percentage."""
-        return f"{((1 - Decimal(str(self.delta))) * 100).normalize():f}%"
+        with localcontext(prec=MAX_PREC):  # Or a tiny delta would be rounded to certainty.
+            return f"{((1 - Decimal(str(self.delta))) * 100).normalize():f}%"
 
     @property
     def claim(self) -> str:

@@ -22,9 +22,12 @@ from widthwise.certificates.methods import UNIFORM_SUBSET, require_pool
 
 
 def compression(margins: Floats, prototypes: Integers) -> ErrorCount:
-    """Open setting: given the two prototypes, the other training items are fresh draws."""
+    """Open setting: given the two prototypes, the other training items are fresh draws.
+
+    The sample also names the two classes, which the union pays for only if there are no others.
+    """
     others = np.delete(margins, prototypes)
-    assumptions = (INDEPENDENT, PAIRWISE_DISTANCE)
+    assumptions = (INDEPENDENT, PAIRWISE_DISTANCE, NO_UNSEEN_CLASS)
     return ErrorCount(
         "compression", _errors(others), len(others), NEW_ITEMS, assumptions, _log_pairs(len(margins))
     )

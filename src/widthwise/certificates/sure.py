@@ -1,10 +1,13 @@
 """The width from which a model's answers are certified to be right often enough."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import bdtr
 
 from widthwise._text import percent_at_most
 from widthwise._types import Floats, Mask
@@ -12,7 +15,9 @@ from widthwise.bounds.tails import binomial_upper_limit, check_delta
 from widthwise.certificates.certificate import Certificate
 from widthwise.certificates.counts import ErrorCount
 
-CANDIDATES = 32
+FINEST_STEPS = 32  # Past this many errors, the counts that get a threshold grow geometrically.
+# A threshold is short, so that the one printed is the one certified, and rounded down to keep its ties.
+_SHORT = Context(prec=4, rounding=ROUND_FLOOR)
 
 
 class SureWidth(NamedTuple):
@@ -23,10 +28,11 @@ class SureWidth(NamedTuple):
     certificate: Certificate
 
     def __str__(self) -> str:
+        certificate = self.certificate
         return (
-            f"On the {math.floor(self.share * 100)}% of items with width {self.width:g} or more, the error "
-            f"is at most {percent_at_most(self.certificate.bound)}, with {self.certificate.confidence} "
-            "confidence."
+            f"On {certificate.population} ({math.floor(round(self.share * 100, 9))}% of those held out), the "
+            f"error is at most {percent_at_most(certificate.bound)}, with {certificate.confidence} "
+            f"confidence, provided that {certificate.assumptions[0]}."
         )
 
 
@@ -37,41 +43,60 @@ def check_target(target_error: float) -> None:
         )
 
 
-def candidate_widths(fitted_widths: Floats) -> Floats:
-    """Thresholds to try, widest first, from the items that the model was fitted on.
+def plan_tests(deciles: Floats, size: int, target_error: float, delta: float) -> tuple[Floats, Floats]:
+    """Thresholds, widest first, and each one's part of delta. Of the held-out items, only `size` is used.
 
-    They are spaced evenly, not by rank, since a model is surer of those items than of new ones. They are
-    short numbers, so that the one printed is the one certified.
+    A test forgives k errors once enough items reach its threshold, and until it forgives k + 1, more items
+    only add risk. So there is a threshold for each k, placed by the `deciles` of the widths, and the last is
+    zero. The early ones get most of delta, since what they pass on serves the later ones too.
     """
-    evenly = np.linspace(0, np.quantile(fitted_widths, 0.9), CANDIDATES)
-    return np.unique([float(f"{width:.3g}") for width in evenly])[::-1].copy()
+    shares, parts, errors = [], [], 0
+    while (needed := _fewest_to_forgive(errors, size, target_error, delta / 2)) < size:
+        share = needed / size
+        shares.append(share + math.sqrt(share * (1 - share) / size))  # The count that reaches it is random.
+        step = 1 + errors // FINEST_STEPS
+        parts.append(step / (errors + 1))
+        errors += step
+    reaching = np.array([*shares, 1.0])
+    exact = np.where(reaching < 1, np.interp(1 - reaching, np.linspace(0, 1, len(deciles)), deciles), 0)
+    short = [float(_SHORT.create_decimal(str(width))) for width in exact]
+    widths, merged = np.unique(short, return_inverse=True)
+    weights = np.bincount(merged, [*parts, max(1 / (errors + 1), 1 / FINEST_STEPS)])
+    return widths[::-1], weights[::-1] / weights.sum()
+
+
+def _fewest_to_forgive(errors: int, size: int, target_error: float, level: float) -> int:
+    """The least number of items among which a test at `level` passes with so many errors, up to `size`."""
+    return bisect_left(
+        range(size), True, lo=errors + 1, key=lambda items: bdtr(errors, items, target_error) <= level
+    )
 
 
 @dataclass(frozen=True)
 class SureEvidence:
-    """The width of each held-out item and whether it is wrong, and thresholds fixed without them."""
+    """Each held-out item's width and whether it is wrong, and the `deciles` expected without seeing them."""
 
     holdout: ErrorCount
     widths: Floats
     wrong: Mask
-    candidates: Floats
+    deciles: Floats
 
     def sure_width(self, target_error: float, delta: float) -> SureWidth | None:
-        """The least candidate that passes its test.
+        """The least threshold that passes its test.
 
-        Each candidate has an equal part of delta, and one that passes hands all it has to the next. That is
-        the fallback procedure (Wiens 2003): the chance that any test passes falsely is at most delta.
+        Each has its part of delta, and one that passes hands all it has to the next. That is the fallback
+        procedure (Wiens 2003): the chance that any test passes falsely is at most delta.
         """
         check_delta(delta)
         check_target(target_error)
-        least, parts = None, 1
-        for width in self.candidates:
-            accepted = self.wrong[self.widths >= width]
-            log_level = math.log(delta * parts / len(self.candidates))
+        least, handed_on = None, 0.0
+        for width, part in zip(*plan_tests(self.deciles, len(self.widths), target_error, delta), strict=True):
+            accepted, held = self.wrong[self.widths >= width], min(handed_on + part, 1.0)
+            log_level = math.log(delta) + math.log(held)
             limit = binomial_upper_limit(
                 int(accepted.sum()), len(accepted), log_level, replacement=self.holdout.replacement
             )
-            least, parts = (float(width), parts + 1) if limit <= target_error else (least, 1)
+            least, handed_on = (float(width), held) if limit <= target_error else (least, 0.0)
         if least is None:
             return None
         accepted = self.wrong[self.widths >= least]

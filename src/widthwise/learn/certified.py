@@ -6,7 +6,8 @@ from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags, get_tags
 from sklearn.utils._param_validation import HasMethods, Interval
 from sklearn.utils.metaestimators import available_if
@@ -16,11 +17,11 @@ from widthwise._text import quoted
 from widthwise._types import Array, Floats, Integers
 from widthwise.certificates.certificate import (
     DRAWN_FROM_SPACE,
+    FIXED_SPACE,
     INDEPENDENT,
     INDEPENDENT_GROUPS,
     NEW_GROUPS,
     NEW_ITEMS,
-    PAIRWISE_DISTANCE,
     SPACE_ITEMS,
     Certificate,
     Evidence,
@@ -28,7 +29,7 @@ from widthwise.certificates.certificate import (
 from widthwise.certificates.counts import ErrorCount, PoolCount
 from widthwise.certificates.labelling import LABELLING_METHODS
 from widthwise.certificates.methods import UNIFORM_SUBSET, has_repeats, require_pool
-from widthwise.certificates.sure import SureEvidence, SureWidth, candidate_widths
+from widthwise.certificates.sure import SureEvidence, SureWidth
 from widthwise.learn.base import Certifiable
 from widthwise.learn.parts import read_parts
 from widthwise.learn.sample import ClosedSample
@@ -36,6 +37,7 @@ from widthwise.learn.split import split_sample
 from widthwise.space.ids import in_order_of
 
 UNFITTED_ITEMS = "the space's items outside the fitted part"
+CHOSEN_BLIND = "the held-out items had no part in choosing the model or its settings"
 
 
 def _estimator_has(name: str) -> Any:
@@ -90,6 +92,7 @@ class CertifiedClassifier(Certifiable):
         held-out group is counted.
         """
         self._begin_fit()
+        self._require_fresh_fit()
         parts, self.classes_, labels = read_parts(self.estimator, X, y)
         self._closed_sample = ClosedSample.of(parts.training, labels)
         self._is_closed = self._closed_sample is not None
@@ -115,11 +118,11 @@ class CertifiedClassifier(Certifiable):
         self.holdout_sizes_ = np.bincount(labels[held], minlength=len(self.classes_))
         self.holdout_errors_ = np.bincount(labels[held][wrong], minlength=len(self.classes_))
         self.baseline_error_ = float(np.mean(labels[held] != np.bincount(labels[fitted]).argmax()))
-        self._holdout = self._count_errors(grouped=groups is not None, pairwise=parts.uses_distances)
+        self._holdout = self._count_errors(grouped=groups is not None, of_items=parts.assumption)
         self._sure = None
         if widths is not None:
-            candidates = candidate_widths(parts.fitted_widths(self.estimator_, fitted))
-            self._sure = SureEvidence(self._holdout, widths, wrong, candidates)
+            deciles = parts.expected_deciles(self.estimator_, fitted)
+            self._sure = SureEvidence(self._holdout, widths, wrong, deciles)
         self._offer("holdout", *(("pool", *LABELLING_METHODS) if self._is_closed else ()))
         return self
 
@@ -141,8 +144,8 @@ class CertifiedClassifier(Certifiable):
     @_estimator_has("widths")
     def widths(self, X: Any) -> Floats:
         """How firmly it classifies each item."""
-        widths: Floats = self._ask("widths", X)
-        return widths
+        # Single precision would round the threshold of `sure_width` in a comparison.
+        return np.asarray(self._ask("widths", X), dtype=np.float64)
 
     @_estimator_has("predict_with_widths")
     def predict_with_widths(self, X: Any) -> Any:
@@ -172,6 +175,7 @@ class CertifiedClassifier(Certifiable):
         """The least width at or above which the error rate is certified to be at most `target_error`.
 
         Returns the `width`, the `share` of held-out items that reach it and the `certificate`; or None.
+        Choose the target before seeing the result: each call holds on its own.
         """
         check_is_fitted(self)
         if self._sure is None:
@@ -200,6 +204,15 @@ class CertifiedClassifier(Certifiable):
         """The number of columns of a bare `X`."""
         return int(self.estimator_.n_features_in_ if self._columns is None else self._columns.n_features)
 
+    def _require_fresh_fit(self) -> None:
+        if any(
+            isinstance(each, FrozenEstimator) and is_classifier(each) for each in self.get_params().values()
+        ):
+            raise ValueError(
+                "A frozen classifier is not refitted, so it may already have seen the held-out items. Pass "
+                "an unfitted one, or certify it on fresh items with certify(y_true, y_pred)."
+            )
+
     def _ask(self, method: str, X: Any, *arguments: Any) -> Any:
         check_is_fitted(self)
         visible = X if self._columns is None else self._columns.distances_from(X).compute()
@@ -213,7 +226,7 @@ class CertifiedClassifier(Certifiable):
         spread[:, known] = scores if scores.ndim == 2 else np.column_stack([-scores, scores])
         return spread
 
-    def _count_errors(self, *, grouped: bool, pairwise: bool) -> ErrorCount:
+    def _count_errors(self, *, grouped: bool, of_items: str) -> ErrorCount:
         sample, replacement = self._closed_sample, True
         if sample is None:
             population, drawn = (NEW_GROUPS, INDEPENDENT_GROUPS) if grouped else (NEW_ITEMS, INDEPENDENT)
@@ -221,7 +234,12 @@ class CertifiedClassifier(Certifiable):
             population, drawn = SPACE_ITEMS, DRAWN_FROM_SPACE
         else:
             population, drawn, replacement = UNFITTED_ITEMS, UNIFORM_SUBSET, False
-        assumptions = (drawn, *([PAIRWISE_DISTANCE] if pairwise else []), *self._seed_assumption())
+        assumptions = (
+            drawn,
+            FIXED_SPACE if self._is_closed else of_items,
+            CHOSEN_BLIND,
+            *self._seed_assumption(),
+        )
         errors, size = int(self.holdout_errors_.sum()), len(self.holdout_positions_)
         unit = "held-out group" if grouped else "held-out item"
         return ErrorCount("holdout", errors, size, population, assumptions, 0.0, replacement, unit)

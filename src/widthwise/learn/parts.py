@@ -1,27 +1,32 @@
 """Hand an estimator one part of a sample, and nothing of the rest."""
 
+import warnings
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils import _safe_indexing, get_tags, indexable
 
 from widthwise._types import Array, Floats, Integers
+from widthwise.certificates.certificate import OWN_FEATURES, PAIRWISE_DISTANCE
 from widthwise.learn.base import Learner
 from widthwise.learn.sample import encode_labels, read_sample, require_one_each
 from widthwise.space.ids import in_order_of, row_ids_of
-from widthwise.space.matrix import require_finite, square_matrix, unpack_table
+from widthwise.space.matrix import as_floats, require_finite, square_matrix, unpack_table
 from widthwise.space.prototypes import ColumnPrototypes
-from widthwise.space.training import SpaceTraining, Training
+from widthwise.space.training import ItemTraining, SpaceTraining, Training
+
+FEWEST_TO_RECOGNISE, MOST_TO_RECOGNISE = 5, 300  # Items, of a matrix that compares them with each other.
 
 
 class Parts(ABC):
     """A whole sample's `X`. `fitted` and `items` are positions in it."""
 
     training: Training | None = None
-    uses_distances = True
+    assumption = PAIRWISE_DISTANCE
 
     @property
     @abstractmethod
@@ -40,11 +45,16 @@ class Parts(ABC):
     def judge(self, estimator: Any, items: Integers, fitted: Integers) -> tuple[Array, Floats | None]:
         """The fitted estimator's classes for `items`, and its widths if it has any."""
         X = self.to_predict(items, fitted)
-        return np.ravel(estimator.predict(X)), estimator.widths(X) if hasattr(estimator, "widths") else None
+        widths = np.ravel(estimator.widths(X)).astype(np.float64) if hasattr(estimator, "widths") else None
+        return np.ravel(estimator.predict(X)), widths
 
-    def fitted_widths(self, estimator: Any, fitted: Integers) -> Floats:
-        widths: Floats = estimator.widths(self.to_predict(fitted, fitted))
-        return widths
+    def expected_deciles(self, estimator: Any, fitted: Integers) -> Floats:
+        """A guess at the deciles of new items' widths, from the fitted items alone.
+
+        An unknown model may be far surer of those than of new ones, so only their range is trusted.
+        """
+        widths = estimator.widths(self.to_predict(fitted, fitted))
+        return np.linspace(0, float(np.quantile(widths, 0.9)), 11)
 
 
 @dataclass(frozen=True)
@@ -65,7 +75,7 @@ class OwnParts(Parts):
         prototypes = estimator.prototypes_ if closed else fitted[estimator.prototypes_]
         return estimator.predict_with_widths(self.training.distances.select(items, prototypes))
 
-    def fitted_widths(self, estimator: Learner, fitted: Integers) -> Floats:
+    def expected_deciles(self, estimator: Learner, fitted: Integers) -> Floats:
         return estimator._width_deciles
 
 
@@ -85,8 +95,7 @@ class PairwiseParts(Parts):
         return self.to_predict(fitted, fitted)
 
     def to_predict(self, items: Integers, fitted: Integers) -> Array:
-        block: Array = self.matrix[np.ix_(items, fitted)]
-        return block
+        return as_floats(self.matrix[np.ix_(items, fitted)])  # As later predictions will be given it.
 
     def columns_to_pick(self, fitted: Integers) -> ColumnPrototypes:
         return ColumnPrototypes(self.ids[fitted], fitted, len(self.ids), self.has_ids)
@@ -97,7 +106,7 @@ class RowParts(Parts):
     """For another library's estimator on rows."""
 
     rows: Any
-    uses_distances = False
+    assumption = OWN_FEATURES
 
     @property
     def label_ids(self) -> pd.Index | None:
@@ -112,9 +121,17 @@ def read_parts(estimator: Any, X: Any, y: Any) -> tuple[Parts, Array, Integers]:
     if isinstance(estimator, Learner):
         estimator._validate_params()
         training, classes, labels = read_sample(estimator, X, y, estimator.metric, estimator.metric_params)
+        if isinstance(training, ItemTraining) and _compares_its_own_rows(training.items):
+            warnings.warn(
+                "X seems to compare its items with each other. Read as vectors, its rows have a column for "
+                "each held-out item, so the certificate may be false. Pass distances with "
+                "metric='precomputed'.",
+                stacklevel=3,
+            )
         return OwnParts(training), classes, labels
     parts: Parts
-    if get_tags(estimator).input_tags.pairwise or getattr(estimator, "metric", None) == "precomputed":
+    declared = get_tags(estimator).input_tags.pairwise or getattr(estimator, "metric", None) == "precomputed"
+    if declared or _compares_its_own_rows(X):
         values, row_ids, column_ids = unpack_table(X)
         matrix, ids = square_matrix(values, row_ids, column_ids)
         require_finite(matrix, ids, ids)
@@ -125,3 +142,20 @@ def read_parts(estimator: Any, X: Any, y: Any) -> tuple[Parts, Array, Integers]:
     classes, labels = encode_labels(estimator, in_order_of(parts.label_ids, y, "y"))
     require_one_each(labels, size, "label")
     return parts, classes, labels
+
+
+def _compares_its_own_rows(X: Any) -> bool:
+    """Whether `X` looks like distances or a kernel among its own items, whatever the estimator takes it for.
+
+    Its held-out columns must then be dropped: each marks a held-out item as no new item will be marked.
+    """
+    try:
+        shape = X.shape if hasattr(X, "shape") else (len(X), len(X[0]))
+        if sparse.issparse(X) or shape != (shape[0], shape[0]) or shape[0] < FEWEST_TO_RECOGNISE:
+            return False
+        matrix, _ = square_matrix(*unpack_table(X))
+    except (LookupError, TypeError, ValueError):  # It is not a square table of numbers.
+        return False
+    corner = as_floats(matrix[:MOST_TO_RECOGNISE, :MOST_TO_RECOGNISE])
+    ends = corner.min(axis=1), corner.max(axis=1)
+    return np.allclose(corner, corner.T) or any(np.allclose(corner.diagonal(), end) for end in ends)
