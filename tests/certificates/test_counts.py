@@ -7,7 +7,7 @@ from scipy.stats import beta
 from widthwise import CertifiedClassifier, DistanceSpace, HalfSpaceClassifier, certify
 from widthwise.bounds import hypergeometric_upper_limit
 from widthwise.certificates import half_space
-from widthwise.certificates.counts import ErrorCount
+from widthwise.certificates.holdout import certify_groups
 
 MARGINS = np.array([-1, 0, 0, -2, *[1.0] * 46])
 
@@ -40,8 +40,17 @@ def test_a_closed_holdout_speaks_of_the_items_that_it_was_drawn_from():
 
 
 def test_without_replacement_one_right_answer_proves_nothing():
-    count = ErrorCount("holdout", 9, 10, "items", ("",), replacement=False)
-    assert count.certificate(0.05).vacuous
+    assert half_space.finite_class(np.array([1.0, -1, -1]), 3).certificate(0.05).vacuous
+    model = CertifiedClassifier(HalfSpaceClassifier(DistanceSpace(1 - np.eye(9))), 0.1, random_state=0)
+    model.fit(np.arange(8), np.arange(8) > 5)
+    assert (model.certificate().sample_size, model.certificate().sample_error) == (1, 0)
+    assert model.certificate().vacuous
+
+
+def test_fresh_groups_count_once_each():
+    groups = np.arange(200) // 5
+    certificate = certify_groups(groups < 4, groups, 0.05)
+    assert certificate.bound == pytest.approx(beta.isf(0.05, 4 + 1, 40 - 4))
 
 
 @pytest.mark.parametrize("size", [7, 100, 2993, 10**5])
