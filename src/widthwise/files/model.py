@@ -1,6 +1,7 @@
 """The model file: a zip of `model.json` and numbered `.npy` arrays. It is data, never a pickle."""
 
 import json
+import lzma
 import os
 import zipfile
 import zlib
@@ -21,6 +22,7 @@ VERSION = 1
 _MANIFEST = "model.json"
 _DAMAGE = (
     zipfile.BadZipFile,
+    lzma.LZMAError,
     zlib.error,
     TokenError,
     AttributeError,
@@ -28,6 +30,7 @@ _DAMAGE = (
     LookupError,
     MemoryError,
     OSError,
+    OverflowError,
     RuntimeError,
     TypeError,
     ValueError,
@@ -47,7 +50,13 @@ def load(path: str | os.PathLike[str], metric: Any = None) -> Any:
 
     A closed model predicts without its space. Passing the space as `metric` lets it be refitted too.
     """
-    return read_model(path, metric)[0]
+    model = read_model(path, metric)[0]
+    if metric is not None and model.metric != metric:
+        raise ValueError(
+            f"This model's metric is {model.metric!r}, and cannot be changed. `metric` is for giving back a "
+            "function, or a closed model's space."
+        )
+    return model
 
 
 def write_model(model: Any, path: str | os.PathLike[str], job: dict[str, Any]) -> None:
@@ -56,7 +65,9 @@ def write_model(model: Any, path: str | os.PathLike[str], job: dict[str, Any]) -
     if not (isinstance(model, Certifiable) and isinstance(learner, Learner)):
         raise TypeError(f"Only widthwise's own learners can be saved, not a {type(learner).__name__}.")
     check_is_fitted(model)
-    encoder = Encoder(learner.metric)
+    # A wrapper fits a copy of its learner, and so of a callable object.
+    fitted: Any = getattr(model, "estimator_", learner)
+    encoder = Encoder([learner.metric, fitted.metric])
     manifest = {
         "format": FORMAT,
         "version": VERSION,
@@ -80,13 +91,13 @@ def read_model(path: str | os.PathLike[str], metric: Any = None) -> tuple[Any, d
         except (FileFormatError, MetricNeededError, TooLargeError):
             raise
         except _DAMAGE as error:
-            raise FileFormatError(
-                f"{name} is not a widthwise model, or is truncated or damaged ({type(error).__name__})."
-            ) from error
+            raise FileFormatError(f"{name} is not a widthwise model, or is truncated or damaged.") from error
 
 
 def _read_archive(archive: zipfile.ZipFile, name: str, metric: Any) -> tuple[Any, dict[str, Any]]:
     require_memory(sum(member.file_size for member in archive.infolist()), f"Unpacking {name}")
+    if (damaged := archive.testzip()) is not None:  # Nothing is parsed before its checksum has passed.
+        raise zipfile.BadZipFile(damaged)
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["format"] != FORMAT:
         raise ValueError(manifest["format"])
@@ -99,8 +110,6 @@ def _read_archive(archive: zipfile.ZipFile, name: str, metric: Any) -> tuple[Any
     for number in range(len(archive.infolist()) - 1):
         with archive.open(f"{number}.npy") as member:
             arrays.append(np.lib.format.read_array(member, allow_pickle=False))
-            if member.read(1):  # Reading to the end is what checks the member's CRC.
-                raise ValueError(member.name)
     decoder = Decoder(metric, arrays)
     model = decoder.decode(manifest["model"])
     check_is_fitted(model)

@@ -26,9 +26,14 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise IsADirectoryError(f"Cannot write {os.fspath(path)}: it is a folder.")
     if target.exists() and not target.is_file():
         raise OSError(f"Cannot write {os.fspath(path)}: it is a device or a pipe, not a file.")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(f"Cannot write {os.fspath(path)}: it is read-only.")
     draft = target.with_name(f".widthwise-{secrets.token_hex(6)}")
-    # A private file must stay private when it is replaced.
-    draft.touch(mode=target.stat().st_mode if target.exists() else 0o666, exist_ok=False)
+    try:
+        # A private file must stay private when it is replaced.
+        draft.touch(mode=target.stat().st_mode if target.exists() else 0o666, exist_ok=False)
+    except OSError as error:
+        raise type(error)(f"Cannot write {os.fspath(path)}: {error.strerror}.") from None
     try:
         yield draft
         with draft.open("rb+") as written:

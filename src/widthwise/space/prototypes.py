@@ -15,6 +15,8 @@ from widthwise.space.ids import as_index, find, is_default, locate, require_uniq
 from widthwise.space.matrix import require_finite, require_two_dimensions, unpack_table
 from widthwise.space.metrics import Metric
 
+LANDMARKS = 8  # The distances to this many prototypes are enough to recognise an item.
+
 
 @dataclass(frozen=True, eq=False)
 class Prototypes(ABC):
@@ -42,15 +44,24 @@ class ItemPrototypes(Prototypes):
 
     def distances_from(self, X: Any) -> Distances:
         items = self.metric.read(X)
-        names = feature_names_of(X, items)
-        if names is not None and self.feature_names is not None and not names.equals(self.feature_names):
-            require_unique(names, "the columns")
-            items = items.take(locate(self.feature_names, names, "the columns of the items"), axis=1)
+        if items.ndim == 2 and hasattr(X, "columns"):
+            items = self._in_trained_order(items, as_index(X.columns))
         if items.ndim == 2 and self.n_features is not None:
             _require_features(items.shape[1], self.n_features)
         index = row_ids_of(X)
         ids = pd.RangeIndex(len(items)) if index is None else index
         return ComputedDistances(self.metric, items, self.items, ids, self.ids)
+
+    def _in_trained_order(self, items: Array, names: pd.Index) -> Array:
+        """Columns are matched by name. Where one side has only its positions, by name only if all fit."""
+        trained = pd.RangeIndex(self.items.shape[-1]) if self.feature_names is None else self.feature_names
+        if names.equals(trained):
+            return items
+        if self.feature_names is None or is_numbered(names):
+            fits = len(names) == len(trained) and names.is_unique and (find(trained, names) >= 0).all()
+            return items.take(find(trained, names), axis=1) if fits else items
+        require_unique(names, "the columns")
+        return items.take(locate(trained, names, "the columns of the items"), axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,13 +113,16 @@ class SpacePrototypes(Prototypes):
         return StoredDistances(self.space.matrix, _rows_of(X, self.space.index), self.columns)
 
     def without_space(self, keep_distances: bool) -> "SavedSpacePrototypes":
-        kept = self.space.matrix[:, self.columns if keep_distances else []]
+        kept = self.space.matrix[:, self.columns if keep_distances else self.columns[:LANDMARKS]]
         return SavedSpacePrototypes(self.ids, self.space.index, np.ascontiguousarray(kept))
 
 
 @dataclass(frozen=True, eq=False)
 class SavedSpacePrototypes(Prototypes):
-    """What is left of a space in a model file: its ids, and the prototypes' columns if they are needed."""
+    """What is left of a space in a model file: its ids, and the columns of the prototypes.
+
+    A model that only looks its answers up keeps the first few columns, by which the space is recognised.
+    """
 
     space_ids: pd.Index
     distances: Array
@@ -129,7 +143,14 @@ def feature_names_of(X: Any, items: Array) -> pd.Index | None:
     if np.ndim(items) != 2 or not hasattr(X, "columns"):
         return None
     names = as_index(X.columns)
-    return None if is_default(names) else names
+    return None if is_numbered(names) else names
+
+
+def is_numbered(ids: pd.Index) -> bool:
+    """Whether the ids are just the positions, as numbers or as the text that a file's reader gives."""
+    if len(ids) and isinstance(ids[0], str):
+        return ids[0] == "0" and bool(ids.equals(pd.RangeIndex(len(ids)).astype(str)))
+    return is_default(ids)
 
 
 def _require_features(given: int, expected: int, meaning: str = "") -> None:
