@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import signal
+import sys
 from typing import Annotated
 
 import typer
@@ -40,4 +42,6 @@ def _options(
 
 
 def main() -> None:
+    # Unwind as for Ctrl-C, so that a job ended by its scheduler leaves no draft of an output behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     app(prog_name="widthwise")

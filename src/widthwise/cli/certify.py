@@ -1,8 +1,7 @@
 from dataclasses import asdict
 
-from widthwise._text import counted
 from widthwise.cli import options
-from widthwise.cli.terminal import running, show, tell
+from widthwise.cli.terminal import running, show
 
 
 def certify(
@@ -19,13 +18,13 @@ def certify(
     """Certify a saved model on fresh labelled items."""
     with running(scheduler):
         from widthwise.files.labels import read_labels
-        from widthwise.report.fit_text import describe_certificate
+        from widthwise.report.fit_text import describe_fresh_certificate
+        from widthwise.workflow.certify import certify_saved
         from widthwise.workflow.saved import SavedModel
 
+        saved = SavedModel.read(model)
         known = read_labels(labels, label_column, group_column)
-        certificate, seen = SavedModel.read(model).certify(data, data_format, known, delta)
-        if seen:
-            tell(f"Left out: {counted(seen, 'labelled item')} that had a part in making the model.")
-    errors = round(certificate.sample_error * certificate.sample_size)
-    count = f"It makes {counted(errors, 'error')} on {counted(certificate.sample_size, 'fresh item')}."
-    show(asdict(certificate) if as_json else f"{count}\n\n{describe_certificate(certificate)}")
+        certificate = certify_saved(saved, data, data_format, known, delta)
+    show(
+        asdict(certificate) if as_json else describe_fresh_certificate(certificate, group_column is not None)
+    )

@@ -36,7 +36,7 @@ def fit(
     closed: Annotated[
         bool,
         Option(
-            "--closed", help="DATA holds every item there will be, and the labelled were drawn at random."
+            "--closed", help="DATA holds every item there will be; the labelled ones were drawn at random."
         ),
     ] = False,
     target_error: Annotated[
@@ -53,7 +53,7 @@ def fit(
     as_json: options.Json = False,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Learn from the labelled items, certify the result, and predict the rest."""
+    """Learn from labelled items, certify the model, and predict the rest."""
     with running(scheduler), ExitStack() as outputs:
         from widthwise.files.labels import read_labels
         from widthwise.files.output import drafts, write_predictions
@@ -65,17 +65,20 @@ def fit(
         choices = FitOptions(model.value, max_prototypes, min_width, closed, target_error, delta, seed)
         save, predictions, report = outputs.enter_context(drafts([save, predictions, report], [data, labels]))
         known = read_labels(labels, label_column, group_column)
-        outcome = fit_and_certify(kind.read(data, data_format), kind, known, choices)
+        items = kind.read(data, data_format)
+        outcome = fit_and_certify(items, kind, known, choices)
         result = outcome.as_json() if as_json else describe_fit(outcome)
         if save:
             from widthwise.workflow.saved import save_outcome
 
-            save_outcome(outcome, kind, save)
+            save_outcome(outcome, items, kind, save)
         if predictions:
             with predictions.open("w", encoding="utf-8", newline="") as file:
                 write_predictions(outcome.predictions, file)
             if outcome.predictions.empty:
                 tell("Every item has a label, so the file of predictions has no rows.")
+        elif len(outcome.unlabelled) and isinstance(result, str):
+            result += "\n\nTo have the classes of the items without a label, add --predictions FILE.csv."
         if report:
             from widthwise.report.fit_page import fit_page
 

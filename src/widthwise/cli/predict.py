@@ -2,7 +2,7 @@ import sys
 from tempfile import TemporaryFile
 
 from widthwise.cli import options
-from widthwise.cli.terminal import running
+from widthwise.cli.terminal import refusing, running
 
 
 def predict(
@@ -24,6 +24,7 @@ def predict(
             for number, answers in enumerate(SavedModel.read(model).predict(data, data_format)):
                 write_predictions(answers, rows, header=number == 0)
         rows.seek(0)
-        while chunk := rows.buffer.read(1 << 20):
-            sys.stdout.buffer.write(chunk)
-        sys.stdout.buffer.flush()
+        with refusing():
+            while chunk := rows.buffer.read(1 << 20):
+                sys.stdout.buffer.write(chunk)
+            sys.stdout.buffer.flush()

@@ -17,28 +17,41 @@ from widthwise._text import printable
 
 @contextmanager
 def running(scheduler: str | None = None) -> Iterator[None]:
-    """Surround a command's work. A refusal becomes a few lines and exit status 1."""
+    """Surround a command's work."""
     from widthwise._parallel import on_cluster
 
+    with refusing(), ExitStack() as stack:
+        stack.enter_context(_plain_notices())
+        if sys.stderr.isatty():
+            stack.enter_context(_progress_bar())
+        if scheduler is not None:
+            stack.enter_context(on_cluster(scheduler))
+        yield
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turn a refusal into a few lines and exit status 1."""
     try:
-        with ExitStack() as stack:
-            stack.enter_context(_plain_notices())
-            if sys.stderr.isatty():
-                stack.enter_context(_progress_bar())
-            if scheduler is not None:
-                stack.enter_context(on_cluster(scheduler))
-            yield
+        yield
     except BrokenPipeError:
         raise  # Typer leaves quietly, as `| head` expects.
     except (ValueError, OSError, MemoryError) as error:
-        named = isinstance(error, OSError) and error.filename is not None
-        tell(f"Error: {f'{os.fsdecode(error.filename)}: {error.strerror}.' if named else error}")  # type: ignore[union-attr]
+        tell(f"Error: {_cause(error)}")
         raise typer.Exit(1) from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{os.fsdecode(error.filename)}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return f"Out of memory. {error}".rstrip() if isinstance(error, MemoryError) else str(error)
 
 
 def show(result: str | dict[str, Any]) -> None:
     """Print text, or an object as JSON."""
-    _write(result if isinstance(result, str) else json.dumps(result, indent=2, allow_nan=False), sys.stdout)
+    with refusing():
+        text = result if isinstance(result, str) else json.dumps(result, indent=2, allow_nan=False)
+        _write(text, sys.stdout)
 
 
 def tell(message: str) -> None:
@@ -61,7 +74,7 @@ def _plain_notices() -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logger.addHandler(teller)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
             yield
     finally:

@@ -6,13 +6,15 @@ from widthwise._text import a_few, counted, percent_at_most, quoted
 from widthwise.certificates.certificate import Certificate
 from widthwise.report.outcome import Outcome
 
+LISTED_CLASSES = 30
+
 
 def describe_fit(outcome: Outcome) -> str:
     """The whole account, for a terminal."""
     paragraphs = [
         f"{describe_data(outcome)}\n{describe_model(outcome)}",
         describe_certificate(outcome.certificate),
-        f"{describe_errors(outcome)}\n{class_table(outcome).to_string(index=False)}",
+        f"{describe_errors(outcome)}\n{describe_classes(outcome)}",
         describe_sure(outcome),
     ]
     if outcome.other_certificates:
@@ -25,8 +27,19 @@ SIDE_BY_SIDE = "Each holds on its own; the least of them, picked after seeing th
 
 
 def describe_certificate(certificate: Certificate) -> str:
-    assumptions = "".join(f"\n  - {assumption}" for assumption in certificate.assumptions)
-    return f"Certificate ({certificate.method}). {certificate}\nIt assumes that:{assumptions}"
+    # The sentence gives the first assumption, unless the bound is vacuous and so needs none.
+    others = () if certificate.vacuous else certificate.assumptions[1:]
+    lines = [f"Certificate ({certificate.method}). {certificate}", *(f"  - {each}" for each in others)]
+    if others:
+        lines.insert(1, "It also assumes that:")
+    return "\n".join(lines)
+
+
+def describe_fresh_certificate(certificate: Certificate, grouped: bool) -> str:
+    """What `widthwise certify` prints."""
+    errors = counted(round(certificate.sample_error * certificate.sample_size), "error")
+    items = counted(certificate.sample_size, "fresh item") + (", one from each group" if grouped else "")
+    return f"The model makes {errors} on {items}.\n\n{describe_certificate(certificate)}"
 
 
 def describe_data(outcome: Outcome) -> str:
@@ -68,8 +81,8 @@ def describe_errors(outcome: Outcome) -> str:
     return text
 
 
-def class_table(outcome: Outcome) -> pd.DataFrame:
-    counts = outcome.by_class
+def describe_classes(outcome: Outcome) -> str:
+    counts = outcome.by_class.head(LISTED_CLASSES)
     table = pd.DataFrame({"class": [quoted(name) for name in counts.index]}, index=counts.index)
     table["labelled"] = counts["labelled"]
     if outcome.has_holdout:
@@ -77,7 +90,10 @@ def class_table(outcome: Outcome) -> pd.DataFrame:
     table["errors"] = counts["errors"]
     if outcome.has_holdout:
         table["error rate at most"] = counts["bound"].map(percent_at_most)
-    return table
+    text: str = table.to_string(index=False)
+    if more := len(outcome.by_class) - len(counts):
+        text += f"\n--json lists {counted(more, 'more class', 'more classes')}."
+    return text
 
 
 def describe_sure(outcome: Outcome) -> str:

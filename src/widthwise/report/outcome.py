@@ -29,6 +29,7 @@ class Outcome:
     spare_labels: int
     delta: float
     target_error: float | None
+    groups: pd.Series | None = None  # Of the labelled items.
 
     @property
     def closed(self) -> bool:

@@ -1,5 +1,6 @@
 """Join labels, fit, certify, and predict the rest."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -12,7 +13,8 @@ from widthwise.certificates.sure import check_target
 from widthwise.learn.certified import CertifiedClassifier
 from widthwise.report.outcome import Outcome
 from widthwise.space.training import MatrixTraining, MetricLike, Training, read_training
-from widthwise.workflow.data import DataKind, from_similarities, join_labels
+from widthwise.workflow.data import DataKind, from_similarities
+from widthwise.workflow.labels import join_labels, require_classes
 
 # By name, so that only the learner in use is imported.
 _LEARNERS = {
@@ -42,11 +44,16 @@ class FitOptions:
             raise ValueError("--max-prototypes is for --model vote.")
         if self.min_width is not None and self.model == "vote":
             raise ValueError("--min-width is for --model half-space or max-width.")
+        if self.min_width is not None and not math.isfinite(self.min_width):
+            raise ValueError(f"--min-width must be a finite number; got {self.min_width}.")
+        if self.min_width == 0 and self.model == "max-width":
+            raise ValueError("--min-width must be above 0 for max-width. Leave it out to have it chosen.")
 
 
 def fit_and_certify(data: Any, kind: DataKind, labels: pd.DataFrame, options: FitOptions) -> Outcome:
     """`data` and `labels` are as the readers return them."""
     joined = join_labels(data.index, labels)
+    require_classes(joined["label"])
     labelled = np.flatnonzero(joined["label"].notna())
     items, metric = _read_items(data, kind, options.closed)
     given = {
@@ -57,14 +64,16 @@ def fit_and_certify(data: Any, kind: DataKind, labels: pd.DataFrame, options: Fi
     learner = getattr(widthwise, _LEARNERS[options.model])
     model = learner(metric, **{name: value for name, value in given.items() if value is not None})
     sample, y = items.take(labelled), joined["label"].to_numpy()[labelled]
-    groups = joined["group"].to_numpy()[labelled] if "group" in joined else None
+    groups = joined["group"].iloc[labelled] if "group" in joined else None
     # A half-space is certified on its own sample, but groups and sure widths need a hold-out.
     if options.model == "half-space" and groups is None and options.target_error is None:
         model.fit(sample, y)
     else:
         model = CertifiedClassifier(model, random_state=options.seed).fit(sample, y, groups)
     spare = int(labels["label"].notna().sum()) - len(labelled)
-    return Outcome(options.model, model, items, joined["label"], spare, options.delta, options.target_error)
+    return Outcome(
+        options.model, model, items, joined["label"], spare, options.delta, options.target_error, groups
+    )
 
 
 def _read_items(data: Any, kind: DataKind, closed: bool) -> tuple[Training, MetricLike]:
