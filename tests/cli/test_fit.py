@@ -162,6 +162,12 @@ def test_many_classes_do_not_flood_the_terminal():
     assert "--json lists 10 more classes" in succeed("fit d.csv many.csv").stdout
 
 
+def test_a_report_states_the_certificate_that_is_printed():
+    said = succeed("fit d.csv y.csv --report r.html").stdout
+    claim = said.split("Certificate (holdout). ")[1].splitlines()[0]
+    assert claim in Path("r.html").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("option", ["--save", "--predictions", "--report"])
 def test_no_input_is_overwritten(folder, usual_files, option):
     (folder / "link.csv").symlink_to("y.csv")

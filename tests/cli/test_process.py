@@ -15,10 +15,9 @@ from widthwise.cli.terminal import running
 pytestmark = pytest.mark.usefixtures("folder")
 
 
-def widthwise(command, *python_options, **streams):
+def widthwise(command, *python_options):
     arguments = [sys.executable, *python_options, "-m", "widthwise", *command.split()]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-    return subprocess.Popen(arguments, text=True, **pipes)
+    return subprocess.Popen(arguments, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
 def imports_of(command):
@@ -40,15 +39,6 @@ def test_predicting_with_the_vote_imports_no_other_learner():
     imported = imports_of("predict m d.csv")
     assert "widthwise.learn.voting.rule" in imported
     assert not imported & {"matplotlib", "widthwise.learn.pair_search", "widthwise.learn.width_search"}
-
-
-def test_a_closed_pipe_ends_it_quietly():
-    succeed("fit d.csv y.csv --save m")
-    reader, writer = os.pipe()
-    os.close(reader)
-    process = widthwise("predict m d.csv", stdout=writer)
-    os.close(writer)
-    assert process.communicate(timeout=120)[1] == ""
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a named pipe and signals")

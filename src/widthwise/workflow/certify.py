@@ -9,7 +9,7 @@ import pandas as pd
 from widthwise._text import a_few, counted
 from widthwise._types import Array, Mask
 from widthwise.bounds.tails import check_delta
-from widthwise.certificates.certificate import NEW_GROUPS, Certificate
+from widthwise.certificates.certificate import Certificate
 from widthwise.certificates.counts import ErrorCount, PoolCount
 from widthwise.certificates.groups import group_codes, one_of_each
 from widthwise.certificates.holdout import UNSEEN, certify, certify_groups
@@ -57,11 +57,8 @@ def _require_setting(saved: SavedModel, grouped: bool) -> None:
         )
     if closed and grouped:
         raise ValueError("A closed model's items are drawn one by one at random, so groups cannot be used.")
-    if (
-        not grouped
-        and isinstance(model, CertifiedClassifier)
-        and model.certificate().population == NEW_GROUPS
-    ):
+    # The file keeps the population in the words of the version that saved it.
+    if not grouped and isinstance(model, CertifiedClassifier) and "group" in model.certificate().population:
         raise ValueError(
             "This model was fitted with groups, whose items are not independent. Name the fresh items' "
             "groups with --group-column."
