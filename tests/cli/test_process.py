@@ -34,11 +34,11 @@ def test_help_imports_nothing_heavy(command):
     assert not imported & {"numba", "sklearn", "numpy", "pandas", "scipy", "matplotlib"}
 
 
-def test_predicting_with_the_vote_imports_no_other_learner():
+def test_predicting_with_the_vote_imports_neither_numba_nor_matplotlib():
     succeed("fit d.csv y.csv --save m")
     imported = imports_of("predict m d.csv")
     assert "widthwise.learn.voting.rule" in imported
-    assert not imported & {"matplotlib", "widthwise.learn.pair_search", "widthwise.learn.width_search"}
+    assert not imported & {"matplotlib", "numba"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a named pipe and signals")

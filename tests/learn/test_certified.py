@@ -101,8 +101,8 @@ def test_features_that_happen_to_be_square_are_all_kept():
     assert "an item's features depend on that item alone" in model.certificate().assumptions
 
 
-def test_a_kernel_that_is_read_as_vectors_is_warned_of():
-    with pytest.warns(UserWarning, match="certificate may be false"):
+def test_a_kernel_that_is_read_as_vectors_is_refused():
+    with pytest.raises(ValueError, match="certificate may be false"):
         CertifiedClassifier(HalfSpaceClassifier(), random_state=0).fit(np.exp(-DISTANCES), LABELS)
 
 

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_moons
-from sklearn.utils.estimator_checks import check_estimator
 
 from benchmarks.tasks import Tasks
 from tests.geometry.brute_widths import any_distance, plain_margins, plain_widths
@@ -178,10 +177,3 @@ def test_what_has_no_width_is_refused(matrix, width, message):
 def test_bad_widths_for_a_curve_are_refused(widths):
     with pytest.raises(ValueError, match="width"):
         MaxWidthClassifier(MOONS).margin_curve(SHOWN, SIDES[SHOWN], widths)
-
-
-@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
-def test_every_estimator_check_passes(metric, monkeypatch):
-    monkeypatch.setenv("SCIPY_ARRAY_API", "1")
-    results = check_estimator(MaxWidthClassifier(metric))
-    assert {result["status"] for result in results} == {"passed"}

@@ -4,11 +4,8 @@ from typing import Any
 
 from widthwise._types import Integers
 from widthwise.bounds.tails import check_delta
-from widthwise.certificates.cells import cells
 from widthwise.certificates.certificate import Certificate, Evidence
-from widthwise.certificates.covering_width import covering_width
 from widthwise.certificates.methods import NotApplicableError
-from widthwise.geometry.labelled import LabelledSample, read_labelled_sample
 from widthwise.space.distance_space import DistanceSpace
 
 LABELLING_METHODS = ("cells", "covering-width")
@@ -35,6 +32,8 @@ def certify_labelling(
     >>> round(certify_labelling(space, labelling, range(0, 400, 2), labelling[::2]).bound, 2)
     0.05
     """
+    from widthwise.geometry.labelled import read_labelled_sample
+
     check_delta(delta)
     sample = read_labelled_sample(space, labelling, ids, y)
     return labelling_evidence(method, space, *sample, n_jobs=n_jobs).certificate(delta)
@@ -50,6 +49,11 @@ def labelling_evidence(
     n_jobs: int | None = -1,
 ) -> Evidence:
     """`labelling` holds every item's class code, `members` the sample's positions and `labels` its codes."""
+    # The geometry imports Numba, which an open model's predictions do without.
+    from widthwise.certificates.cells import cells
+    from widthwise.certificates.covering_width import covering_width
+    from widthwise.geometry.labelled import LabelledSample
+
     sample = LabelledSample(labelling, members, labels, class_count)
     if method == "cells":
         return cells(space, sample)

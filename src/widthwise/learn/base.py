@@ -174,4 +174,5 @@ class Learner(Certifiable):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.metric == "precomputed"
+        tags.input_tags.sparse = isinstance(self.metric, str) and self.metric != "precomputed"
         return tags

@@ -147,7 +147,6 @@ class MaxWidthClassifier(Learner):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = self.metric == "precomputed"
-        tags.input_tags.sparse = isinstance(self.metric, str) and self.metric != "precomputed"
         return tags
 
 

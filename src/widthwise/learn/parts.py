@@ -20,6 +20,10 @@ from widthwise.space.prototypes import ColumnPrototypes
 from widthwise.space.training import ItemTraining, SpaceTraining, Training
 
 FEWEST_TO_RECOGNISE, MOST_TO_RECOGNISE = 5, 300  # Items, of a matrix that compares them with each other.
+OWN_ROWS = (
+    "X seems to compare its items with each other. Read as vectors, its rows have a column for each held-out "
+    "item, so the certificate may be false. Pass distances with metric='precomputed'."
+)
 
 
 class Parts(ABC):
@@ -122,12 +126,9 @@ def read_parts(estimator: Any, X: Any, y: Any) -> tuple[Parts, Array, Integers]:
         estimator._validate_params()
         training, classes, labels = read_sample(estimator, X, y, estimator.metric, estimator.metric_params)
         if isinstance(training, ItemTraining) and _compares_its_own_rows(training.items):
-            warnings.warn(
-                "X seems to compare its items with each other. Read as vectors, its rows have a column for "
-                "each held-out item, so the certificate may be false. Pass distances with "
-                "metric='precomputed'.",
-                stacklevel=3,
-            )
+            if not np.allclose(training.items.diagonal(), 0):
+                raise ValueError(OWN_ROWS)
+            warnings.warn(OWN_ROWS, stacklevel=3)
         return OwnParts(training), classes, labels
     parts: Parts
     declared = get_tags(estimator).input_tags.pairwise or getattr(estimator, "metric", None) == "precomputed"

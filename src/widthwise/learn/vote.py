@@ -14,15 +14,16 @@ from widthwise.certificates.labelling import LABELLING_METHODS
 from widthwise.learn.base import Learner
 from widthwise.learn.voting.explanation import Explanation, explain
 from widthwise.learn.voting.rule import Vote
-from widthwise.learn.voting.training import Sample, learn_vote
+from widthwise.learn.voting.sample import Sample
+from widthwise.learn.voting.training import learn_vote
 from widthwise.space.training import MetricLike, SpaceTraining
 
 
 class WidthVoteClassifier(Learner):
     """A weighted vote of many half-spaces: the accurate learner, for any distance and any number of classes.
 
-    It needs no tuning, and neither the unit nor the origin of the distances changes it. An item's width is the
-    lead of its class over the next, as the logarithm of their odds.
+    It needs no tuning, and neither the unit nor the origin of the distances changes it. An item's width is
+    the lead of its class over the next, as the logarithm of their odds.
 
     Parameters
     ----------
@@ -85,10 +86,12 @@ class WidthVoteClassifier(Learner):
         """Choose prototypes among the training items, and weigh the half-spaces between them."""
         training, labels = self._read_sample(X, y)
         weights = _class_weights(self.class_weight, self.classes_, labels)
-        sample = Sample(training.distances, training.own_columns, labels, weights, self.n_jobs)
+        sample = Sample(training.distances, training.own_columns, labels, weights)
         allowance = None if self.max_candidates == "auto" else self.max_candidates
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-        prototypes, self._rule, widths = learn_vote(sample, self.max_prototypes, allowance, random)
+        prototypes, self._rule, widths = learn_vote(
+            sample, self.max_prototypes, allowance, random, self.n_jobs
+        )
         self._keep(training, labels, training.own_columns[prototypes], widths)
         self._offer(*(LABELLING_METHODS if isinstance(training, SpaceTraining) else ()))
         return self

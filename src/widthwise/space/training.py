@@ -175,5 +175,5 @@ def _warn_if_distances(items: Array) -> None:
         warnings.warn(
             "X is square, symmetric and zero on its diagonal, so metric='precomputed' was probably meant. "
             "Its rows are being treated as vectors.",
-            stacklevel=5,
+            stacklevel=6,
         )

@@ -1,5 +1,7 @@
 """Turn scores into log probabilities."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
@@ -9,7 +11,12 @@ from widthwise._types import Floats, Mask
 USUAL_SHARPNESS = 4.0  # The slope at which a softmax agrees with a linear score near an even chance.
 
 
-def calibrate(left_out: Floats, is_class: Mask, emphasis: Floats) -> tuple[float, Floats]:
+class Calibration(NamedTuple):
+    sharpness: float
+    offsets: Floats
+
+
+def calibrate(left_out: Floats, is_class: Mask, emphasis: Floats) -> Calibration:
     """The factor and the offsets whose softmax best foretells the classes of items left out of the fit.
 
     Weak priors keep them finite where no item is wrong, and sensible where there are very few.
@@ -25,4 +32,4 @@ def calibrate(left_out: Floats, is_class: Mask, emphasis: Floats) -> tuple[float
 
     start = np.append(np.log(USUAL_SHARPNESS), np.zeros(is_class.shape[1]))
     best = minimize(loss, start, jac=True, method="L-BFGS-B").x
-    return float(np.exp(best[0])), best[1:]
+    return Calibration(float(np.exp(best[0])), best[1:])

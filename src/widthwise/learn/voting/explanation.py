@@ -11,7 +11,7 @@ from widthwise.learn.voting.rule import Vote
 
 
 class Reason(NamedTuple):
-    """A half-space: the item is `by` nearer to one prototype than to another, which adds `weight` to its width."""
+    """The item is `by` nearer to one prototype than to another, which adds `weight` to its width."""
 
     nearer: Any
     farther: Any
@@ -23,7 +23,7 @@ class Reason(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """`label` leads `runner_up` by `width`: the weights of all the half-spaces and a constant, added up."""
+    """`label` leads `runner_up` by `width`. `reasons` are the half-spaces that add most to that."""
 
     label: Any
     runner_up: Any
@@ -69,7 +69,7 @@ def _half_spaces(
     nearest_first = np.argsort(distances, kind="stable")
     for start in range(0, first_pair, size):
         nearness, pull = votes[start : start + size], pulls[start : start + size]
-        matched, shares = _match((pull - pull.mean())[nearest_first])
+        matched, shares = _match(pull[nearest_first])
         ends.append(nearest_first[matched])
         weights.append(shares * (nearness[ends[-1][0]] - nearness[ends[-1][1]]))
     ranks = np.sort(np.argsort(nearest_first)[np.hstack(ends)], axis=0)
@@ -82,7 +82,7 @@ def _half_spaces(
 
 
 def _match(pulls: Floats) -> tuple[Integers, Floats]:
-    """Pulls that add up to zero, as pairs: the first for goes against the first against, until one is spent."""
+    """Pulls as pairs: the first in favour goes against the first opposed, until one side is spent."""
     sides = np.flatnonzero(pulls > 0), np.flatnonzero(pulls < 0)
     if not (len(sides[0]) and len(sides[1])):
         return np.empty((2, 0), dtype=np.intp), np.empty(0)

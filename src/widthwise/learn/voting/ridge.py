@@ -8,9 +8,9 @@ import numpy as np
 from scipy.linalg import cho_solve, solve_triangular
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from widthwise._types import Floats, Mask
+from widthwise._types import Array, Floats, Mask
 
-# Penalties are powers of STEP. The voters' variances add up to about 4, whatever the data.
+# Penalties are powers of STEP. The voters' variances add up to about 3, whatever the data.
 STEP = 4.0
 LEAST_POWER = -8
 
@@ -23,12 +23,17 @@ class Regression(NamedTuple):
 
 
 class Items(NamedTuple):
-    """Their `votes` (a column each), the scores to aim at, which class each is of, and how much each counts."""
+    """Their `votes` (a column each), the scores to aim at, and which class each is of.
+
+    `importance` is an item's weight in the fit. `emphasis` lets these items, among which rare classes may have
+    more than their share, stand for the whole sample.
+    """
 
     votes: Floats
     targets: Floats
     is_class: Mask
     importance: Floats
+    emphasis: Floats
 
 
 class Moments(NamedTuple):
@@ -38,7 +43,7 @@ class Moments(NamedTuple):
     with_targets: Floats
 
     @classmethod
-    def of(cls, votes: Floats, targets: Floats, importance: Floats) -> "Moments":
+    def of(cls, votes: Floats, targets: Array, importance: Floats) -> "Moments":
         votes, targets = _weighted(votes, targets, importance)
         return cls(votes @ votes.T, votes @ targets.astype(np.float32))
 
@@ -46,9 +51,7 @@ class Moments(NamedTuple):
 def regress(items: Items) -> Regression:
     """On items that are all in memory, through the smaller of the two Gram matrices."""
     if len(items.targets) > len(items.votes):
-        return regress_moments(
-            Moments.of(items.votes, items.targets, items.importance), items, items.importance
-        )
+        return regress_moments(Moments.of(items.votes, items.targets, items.importance), items)
     votes, targets = _weighted(items.votes, items.targets, items.importance)
     gram = votes.T @ votes
 
@@ -58,12 +61,12 @@ def regress(items: Items) -> Regression:
         misses = shares / (np.einsum("ij,ij->j", inverse, inverse) * np.sqrt(items.importance))[:, None]
         return Regression(shares, items.targets - misses)
 
-    shares, left_out = _best_penalty(solve, items, items.importance, first_power=0)
+    shares, left_out = _best_penalty(solve, items, first_power=0)
     return Regression(votes @ shares.astype(np.float32), left_out)
 
 
-def regress_moments(moments: Moments, probes: Items, emphasis: Floats, first_power: int = 0) -> Regression:
-    """On the items behind `moments`. `probes` are some of them, and stand for all with weights `emphasis`."""
+def regress_moments(moments: Moments, probes: Items, first_power: int = 0) -> Regression:
+    """On the items behind `moments`. `probes` are some of them, on which the penalty is chosen."""
     votes = np.asfortranarray(probes.votes, dtype=np.float64)
 
     def solve(penalty: float) -> Regression:
@@ -74,7 +77,7 @@ def regress_moments(moments: Moments, probes: Items, emphasis: Floats, first_pow
         misses = (probes.targets - votes.T @ weights) / np.maximum(1 - leverage, 1e-9)[:, None]
         return Regression(weights, probes.targets - misses)
 
-    return _best_penalty(solve, probes, emphasis, first_power)
+    return _best_penalty(solve, probes, first_power)
 
 
 def _weighted(votes: Floats, targets: Floats, importance: Floats) -> tuple[Floats, Floats]:
@@ -94,9 +97,7 @@ def _factor(gram: Floats, penalty: float) -> Floats:
     return factor
 
 
-def _best_penalty(
-    solve: Callable[[float], Regression], probes: Items, emphasis: Floats, first_power: int
-) -> Regression:
+def _best_penalty(solve: Callable[[float], Regression], probes: Items, first_power: int) -> Regression:
     """Walk downhill. A score past its target, on the right side, is no fault."""
 
     @cache
@@ -106,10 +107,10 @@ def _best_penalty(
         except np.linalg.LinAlgError:
             return np.inf, None
         shortfalls = np.maximum(np.where(probes.is_class, 1 - found.left_out, found.left_out), 0)
-        return float(emphasis @ np.square(shortfalls).sum(axis=1)), found
+        return float(probes.emphasis @ np.square(shortfalls).sum(axis=1)), found
 
     # Among a handful of items, leaving one out would always advise ignoring the distances.
-    greatest = int(np.floor(np.log(len(emphasis) / 4) / np.log(STEP)))
+    greatest = int(np.floor(np.log(len(probes.targets) / 4) / np.log(STEP)))
     power = min(first_power, greatest)
     while attempt(power)[1] is None:
         power += 1

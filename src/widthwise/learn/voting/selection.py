@@ -1,21 +1,17 @@
-"""Which items to look at first, and which to keep as prototypes."""
+"""Which items to keep as prototypes."""
 
 import numpy as np
 
-from widthwise._types import Floats, Integers
+from widthwise._types import Floats, Integers, Mask
 
 
-def sample_of_all_classes(labels: Integers, size: int, random: np.random.Generator) -> Integers:
-    """At most `size` positions at random, save that a quarter of them are shared evenly among the classes."""
-    if size >= len(labels):
-        return np.arange(len(labels))
-    order = random.permutation(len(labels))
-    by_class = order[np.argsort(labels[order], kind="stable")]
-    sizes = np.bincount(labels)
-    turns = np.empty(len(labels), dtype=np.intp)
-    turns[by_class] = np.arange(len(labels)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    quota = max(1, size // (4 * len(sizes)))
-    return np.sort(order[np.argsort(turns[order] >= quota, kind="stable")[:size]])
+def nearness_to_others(units: Floats, own_items: Integers) -> Floats:
+    """Each candidate's nearness to each item. It is as near to itself as to the next: no new item is nearer."""
+    nearness: Floats = np.exp(-units)
+    own = np.arange(len(units)), own_items
+    nearness[own] = 0
+    nearness[own] = nearness.max(axis=1)
+    return nearness
 
 
 def most_telling(nearness: Floats, targets: Floats, count: int) -> Integers:
@@ -38,8 +34,8 @@ def most_telling(nearness: Floats, targets: Floats, count: int) -> Integers:
     return np.flatnonzero(is_picked)
 
 
-def hardest(margins: Floats, count: int, random: np.random.Generator) -> Integers:
+def hardest(scores: Floats, is_class: Mask, count: int, random: np.random.Generator) -> Integers:
     """A quarter at random, so that no region is left bare, and the rest by least margin."""
-    ranked = margins.copy()
-    ranked[random.permutation(len(margins))[: count // 4]] = -np.inf
-    return np.sort(np.argsort(ranked, kind="stable")[:count])
+    margins = scores[is_class] - np.where(is_class, -np.inf, scores).max(axis=1)
+    margins[random.permutation(len(margins))[: count // 4]] = -np.inf
+    return np.argsort(margins, kind="stable")[:count]

@@ -1,7 +1,7 @@
 """Learn a vote.
 
 A pilot vote is fitted in memory, on all the items if they are few enough. Where it is not already the answer,
-it chooses the prototypes, and a second vote is fitted on those alone, in one pass over the items.
+it chooses the prototypes, and a second vote is fitted on those alone: in memory, or in one pass.
 """
 
 from dataclasses import dataclass
@@ -9,22 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from widthwise._types import Floats, Integers, Mask
-from widthwise.learn.voting.calibration import calibrate
+from widthwise._types import Floats, Integers
+from widthwise.learn.voting.calibration import Calibration, calibrate
 from widthwise.learn.voting.ridge import Items, Moments, Regression, regress, regress_moments
 from widthwise.learn.voting.rule import Vote, leads
-from widthwise.learn.voting.selection import hardest, most_telling, sample_of_all_classes
-from widthwise.learn.voting.voters import NEIGHBOURS, Ruler, Voters, choose_voters
-from widthwise.space.blocks import Distances
+from widthwise.learn.voting.sample import Sample
+from widthwise.learn.voting.selection import hardest, most_telling, nearness_to_others
+from widthwise.learn.voting.voters import FADES, Ruler, Voters, choose_voters
 
-WHOLE_ITEMS = 5000  # Up to here, the pilot takes every item.
-PILOT_ITEMS = 2000
-PROBE_ITEMS = 1000
-MOST_PROTOTYPES = 4000  # Past WHOLE_ITEMS.
-RANKED_ITEMS = 20_000
+WHOLE_ITEMS = 5000  # Up to here the pilot takes every item, and
+PILOT_ITEMS = 2000  # beyond it so many.
 MOST_PAIRS = 4000
-PAIRS_PER_PROTOTYPE = 8
-MOST_VOTERS = 4500  # In a pass, whose work for each item is the square of their number.
+NEIGHBOURS = 40
+
+# A pass takes, for each item, the square of the number of voters.
+MOST_PROTOTYPES = 4000
+MOST_VOTERS = 4500
+RANKED_ITEMS = 20_000
+PROBE_ITEMS = 1000
 
 
 class Learned(NamedTuple):
@@ -35,176 +37,127 @@ class Learned(NamedTuple):
     widths: Floats
 
 
-@dataclass(frozen=True)
-class Sample:
-    """`distances` go from each item to each candidate, and `own_columns` says which candidate an item is."""
+class _Fit(NamedTuple):
+    voters: Voters
+    items: Items
+    regression: Regression
 
-    distances: Distances
-    own_columns: Integers
-    labels: Integers
-    class_weights: Floats
-    n_jobs: int | None
-
-    def is_class(self, items: Integers) -> Mask:
-        is_class: Mask = self.labels[items, None] == np.arange(len(self.class_weights))
-        return is_class
-
-    def importance(self, items: Integers) -> Floats:
-        return self.class_weights[self.labels[items]]
-
-    def emphasis(self, items: Integers) -> Floats:
-        """Weights with which `items`, where rare classes have more than their share, stand for the sample."""
-        labels = self.labels[items]
-        weights = self.importance(items) * np.bincount(self.labels)[labels] / np.bincount(labels)[labels]
-        emphasis: Floats = weights / weights.mean()
-        return emphasis
-
-    def distinct(self, items: Integers) -> Integers:
-        """Positions in `items`, without those that repeat an item of a closed space."""
-        return np.sort(np.unique(self.own_columns[items], return_index=True)[1])
-
-    def between(self, items: Integers, prototypes: Integers) -> Distances:
-        return self.distances.select(items, self.own_columns[prototypes])
+    def calibration(self) -> Calibration:
+        return calibrate(self.regression.left_out, self.items.is_class, self.items.emphasis)
 
 
 def learn_vote(
-    sample: Sample, max_prototypes: int | None, max_candidates: int | None, random: np.random.Generator
+    sample: Sample,
+    max_prototypes: int | None,
+    max_candidates: int | None,
+    random: np.random.Generator,
+    n_jobs: int | None,
 ) -> Learned:
-    size = len(sample.labels)
-    budget, allowance = max_prototypes or size, max_candidates or 2 * max(size, WHOLE_ITEMS)
-    rows = sample_of_all_classes(sample.labels, size if size <= WHOLE_ITEMS else PILOT_ITEMS, random)
-    candidates = rows[sample.distinct(rows)]
-    if len(candidates) < 2:
-        raise ValueError("A vote needs two distinct items, but the sample repeats one.")
-    candidates = candidates[sample_of_all_classes(sample.labels[candidates], allowance, random)]
-    block = sample.between(rows, candidates).dense(sample.n_jobs)
-    ruler = Ruler.for_distances(block)
-    units = ruler.measure(block)
+    """No item's distance is taken to more than `max_candidates` others, nor twice to one within that count."""
+    budget = max_prototypes or len(sample)
+    allowance = max_candidates or max(WHOLE_ITEMS, PILOT_ITEMS + MOST_PROTOTYPES)
+    is_whole = len(sample) <= WHOLE_ITEMS
+    rows = sample.some(np.arange(len(sample)), WHOLE_ITEMS if is_whole else PILOT_ITEMS, random)
+    prototypes = rows[sample.distinct(rows)]
+    if len(prototypes) < 2:
+        raise ValueError("A vote needs two distinct items, but the sample only repeats one.")
+    prototypes = prototypes[sample.some(prototypes, allowance, random)]
+    block = sample.between(rows, prototypes).dense(n_jobs)
+    fitter = _Fitter(sample, rows, Ruler.for_distances(block), random, n_jobs)
+    units = fitter.ruler.measure(block)
     del block
 
-    voters, votes, pilot = _fit_in_memory(
-        sample, rows, candidates, units, sample.is_class(rows) * 1.0, random
-    )
-    if len(rows) == size and budget >= len(candidates):
-        return _calibrated(sample, rows, candidates, ruler, voters, pilot)
+    pilot = fitter.in_memory(units)
+    if is_whole and budget >= len(prototypes):
+        return fitter.finish(prototypes, pilot, pilot.calibration())
 
-    taught = (votes.T @ pilot.weights.astype(np.float32)).astype(np.float64)
-    del votes
-    spare = min(budget, MOST_PROTOTYPES, allowance - len(candidates))
-    if spare > len(candidates):
-        prototypes = _hardest_items(
-            sample, rows, candidates, Vote(ruler, voters, pilot.weights), pilot, spare, random
+    # The pilot's scores say more than bare labels do, and have less noise.
+    scores = (pilot.items.votes.T @ pilot.regression.weights).astype(np.float64)
+    affordable = min(budget, MOST_PROTOTYPES, allowance - len(prototypes))
+    if budget < len(prototypes):
+        kept = most_telling(nearness_to_others(units, np.searchsorted(rows, prototypes)), scores, budget)
+        prototypes, units = prototypes[kept], units[kept]
+    elif affordable > len(prototypes):
+        prototypes = fitter.hardest_items(prototypes, pilot, affordable)
+        units = fitter.ruler.measure(sample.between(rows, prototypes).dense(n_jobs))
+
+    if (
+        is_whole
+    ):  # Leaving an item out does not undo its part in choosing prototypes, so the pilot calibrates.
+        return fitter.finish(prototypes, fitter.in_memory(units, scores), pilot.calibration())
+    del pilot
+    final = fitter.in_one_pass(prototypes, units)
+    return fitter.finish(prototypes, final, final.calibration())
+
+
+@dataclass(frozen=True)
+class _Fitter:
+    """`rows` are the pilot's items, and each `units` holds their distances to some prototypes."""
+
+    sample: Sample
+    rows: Integers
+    ruler: Ruler
+    random: np.random.Generator
+    n_jobs: int | None
+
+    @property
+    def other_rows(self) -> Integers:
+        return np.delete(np.arange(len(self.sample)), self.rows)
+
+    def in_memory(self, units: Floats, targets: Floats | None = None) -> _Fit:
+        neighbours = max(NEIGHBOURS, len(self.rows) // len(units))
+        voters = choose_voters(units, min(MOST_PAIRS, 32 * len(units)), neighbours, False, self.random)
+        items = self.sample.for_regression(self.rows, voters.votes(units), targets)
+        return _Fit(voters, items, regress(items))
+
+    def hardest_items(self, candidates: Integers, pilot: _Fit, count: int) -> Integers:
+        others = self.other_rows
+        others = others[self.sample.some(others, RANKED_ITEMS, self.random)]
+        vote = Vote(self.ruler, pilot.voters, pilot.regression.weights)
+        blocks = self.sample.between(others, candidates).map_rows(
+            vote.scores, extra_cells=vote.cost, title="Choosing prototypes", n_jobs=self.n_jobs
         )
-        units = ruler.measure(sample.between(rows, prototypes).dense(sample.n_jobs))
-    elif budget < len(candidates):
-        kept = most_telling(_nearness(sample, rows, candidates, units), taught, budget)
-        prototypes, units = candidates[kept], units[kept]
-    else:
-        prototypes = candidates
+        items, scores = np.append(self.rows, others), np.vstack([pilot.regression.left_out, *blocks])
+        distinct = self.sample.distinct(items)
+        items, scores = items[distinct], scores[distinct]
+        return np.sort(items[hardest(scores, self.sample.is_class(items), count, self.random)])
 
-    if len(rows) == size:
-        # The pilot's scores say more than bare labels do, and have less noise.
-        voters, _, final = _fit_in_memory(sample, rows, prototypes, units, taught, random)
-    else:
-        voters, rows, final = _fit_in_one_pass(sample, rows, prototypes, ruler, units, random)
-    return _calibrated(sample, rows, prototypes, ruler, voters, final)
+    def in_one_pass(self, prototypes: Integers, units: Floats) -> _Fit:
+        sample, rows, count = self.sample, self.rows, len(prototypes)
+        blended = (FADES + 1) * count > MOST_VOTERS
+        pair_count = min(8 * count, MOST_VOTERS - count * (1 if blended else FADES), MOST_VOTERS // 3)
+        neighbours = max(NEIGHBOURS * len(rows) // len(sample), len(rows) // count, 3)
+        voters = choose_voters(units, pair_count, neighbours, blended, self.random)
+        votes = voters.votes(units)
+        total = Moments.of(votes, sample.is_class(rows), sample.class_weights[sample.labels[rows]])
+        gram, with_targets = (each.astype(np.float64) for each in total)
 
+        others = self.other_rows
+        distances = sample.between(others, prototypes)
+        for block in distances.map_rows(
+            _moments_of,
+            self.ruler,
+            voters,
+            sample.class_weights,
+            by_row=[sample.labels[others]],
+            # However few its items, a block returns a whole Gram matrix.
+            block_rows=int(np.clip((1 << 23) // (count * distances.cost), 256, 2048)),
+            title="Weighing the half-spaces",
+            n_jobs=self.n_jobs,
+        ):
+            gram += block.gram
+            with_targets += block.with_targets
+        some = sample.some(rows, PROBE_ITEMS, self.random)
+        probes = sample.for_regression(rows[some], votes[:, some])
+        return _Fit(voters, probes, regress_moments(Moments(gram, with_targets), probes, first_power=-2))
 
-def _nearness(sample, rows, candidates, units):
-    nearness = np.exp(-units)
-    own = np.arange(len(candidates)), np.searchsorted(rows, candidates)
-    nearness[own] = 0
-    nearness[own] = nearness.max(axis=1)
-    return nearness
-
-
-def _fit_in_memory(
-    sample: Sample,
-    rows: Integers,
-    prototypes: Integers,
-    units: Floats,
-    targets: Floats,
-    random: np.random.Generator,
-) -> tuple[Voters, Floats, Regression]:
-    pair_count = min(MOST_PAIRS, PAIRS_PER_PROTOTYPE * len(prototypes))
-    neighbours = max(NEIGHBOURS, len(rows) // len(prototypes))
-    voters = choose_voters(units, sample.labels[prototypes], pair_count, neighbours, False, random)
-    votes = voters.votes(units)
-    return voters, votes, regress(Items(votes, targets, sample.is_class(rows), sample.importance(rows)))
-
-
-def _hardest_items(
-    sample: Sample,
-    rows: Integers,
-    candidates: Integers,
-    vote: Vote,
-    pilot: Regression,
-    count: int,
-    random: np.random.Generator,
-) -> Integers:
-    others = np.delete(np.arange(len(sample.labels)), rows)
-    others = others[sample_of_all_classes(sample.labels[others], RANKED_ITEMS, random)]
-    blocks = sample.between(others, candidates).map_rows(
-        vote.scores, extra_cells=vote.cost, title="Choosing prototypes", n_jobs=sample.n_jobs
-    )
-    items, scores = np.concatenate([rows, others]), np.concatenate([pilot.left_out, *blocks])
-    is_class = sample.is_class(items)
-    margins = scores[is_class] - np.where(is_class, -np.inf, scores).max(axis=1)
-    distinct = sample.distinct(items)
-    return np.sort(items[distinct[hardest(margins[distinct], count, random)]])
+    def finish(self, prototypes: Integers, fit: _Fit, calibration: Calibration) -> Learned:
+        weights = calibration.sharpness * fit.regression.weights.astype(np.float64)
+        weights[-1] += calibration.offsets
+        widths = leads(calibration.sharpness * fit.regression.left_out + calibration.offsets)
+        return Learned(prototypes, Vote(self.ruler, fit.voters, weights), widths)
 
 
-def _fit_in_one_pass(
-    sample: Sample,
-    rows: Integers,
-    prototypes: Integers,
-    ruler: Ruler,
-    units: Floats,
-    random: np.random.Generator,
-) -> tuple[Voters, Integers, Regression]:
-    size, count = len(sample.labels), len(prototypes)
-    blended = 3 * count > MOST_VOTERS
-    pair_count = max(500, min(PAIRS_PER_PROTOTYPE * count, MOST_VOTERS - count * (1 if blended else 3)))
-    neighbours = max(3, NEIGHBOURS * len(rows) // size, len(rows) // count)
-    voters = choose_voters(units, sample.labels[prototypes], pair_count, neighbours, blended, random)
-    votes = voters.votes(units)
-    gram, with_targets = (
-        each.astype(np.float64)
-        for each in Moments.of(votes, sample.is_class(rows) * 1.0, sample.importance(rows))
-    )
-    others = np.delete(np.arange(size), rows)
-    distances = sample.between(others, prototypes)
-    for block in distances.map_rows(
-        _moments_of,
-        ruler,
-        voters,
-        sample.class_weights,
-        by_row=[sample.labels[others]],
-        block_rows=int(np.clip((1 << 23) // (count * distances.cost), 256, 2048)),
-        title="Weighing the half-spaces",
-        n_jobs=sample.n_jobs,
-    ):
-        gram += block.gram
-        with_targets += block.with_targets
-    some = sample_of_all_classes(sample.labels[rows], PROBE_ITEMS, random)
-    probed = rows[some]
-    probes = Items(
-        votes[:, some], sample.is_class(probed) * 1.0, sample.is_class(probed), sample.importance(probed)
-    )
-    return voters, probed, regress_moments(Moments(gram, with_targets), probes, sample.emphasis(probed), -2)
-
-
-def _moments_of(
-    block: Floats, labels: Integers, ruler: Ruler, voters: Voters, class_weights: Floats
-) -> Moments:
-    targets = np.eye(len(class_weights))[labels]
-    return Moments.of(voters.votes(ruler.measure(block)), targets, class_weights[labels])
-
-
-def _calibrated(
-    sample: Sample, rows: Integers, prototypes: Integers, ruler: Ruler, voters: Voters, fit: Regression
-) -> Learned:
-    sharpness, offsets = calibrate(fit.left_out, sample.is_class(rows), sample.emphasis(rows))
-    weights = sharpness * fit.weights.astype(np.float64)
-    weights[-1] += offsets
-    return Learned(prototypes, Vote(ruler, voters, weights), leads(sharpness * fit.left_out + offsets))
+def _moments_of(block: Floats, labels: Integers, ruler: Ruler, voters: Voters, weights: Floats) -> Moments:
+    is_class = labels[:, None] == np.arange(len(weights))
+    return Moments.of(voters.votes(ruler.measure(block)), is_class, weights[labels])
