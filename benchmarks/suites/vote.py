@@ -54,7 +54,7 @@ def _measure(matrix: np.ndarray, labels: np.ndarray, train: np.ndarray, test: np
 
 def _expensive_predictions() -> Table:
     """Both are given the same Python function, and one thread."""
-    random = np.random.default_rng(0)
+    random, metric = np.random.default_rng(0), partial(dtw.distance_fast, use_pruning=False)
     table = Table(
         "Predicting 100 series at the small budget, with DTW as a callable",
         ["training items", "kNN s", "vote s", "times faster"],
@@ -62,8 +62,8 @@ def _expensive_predictions() -> Table:
     for size in (200, 600):
         series = random.normal(size=(size + 100, 100)).cumsum(axis=1)
         labels, train, new = series[:size, -1] > 0, series[:size], series[size:]
-        knn = KNeighborsClassifier(metric=dtw.distance_fast, algorithm="brute").fit(train, labels)
-        vote = WidthVoteClassifier(dtw.distance_fast, max_prototypes=peers.small_budget(labels), n_jobs=1)
+        knn = KNeighborsClassifier(metric=metric, algorithm="brute").fit(train, labels)
+        vote = WidthVoteClassifier(metric, max_prototypes=peers.small_budget(labels), n_jobs=1)
         vote.fit(train, labels)
         theirs, ours = (seconds(partial(model.predict, new)) for model in (knn, vote))
         table.add(size, theirs, ours, theirs / ours)

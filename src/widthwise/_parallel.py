@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
+from threading import RLock
 from typing import Any, TypeAlias, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
 ProgressListener: TypeAlias = Callable[[str, int, int], None]
@@ -65,7 +68,34 @@ def run_blocks(
         return
     pool = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator", batch_size=1)
     listener = _listener.get()
-    for done, result in enumerate(pool(delayed(function)(*each) for each in arguments), start=1):
-        if listener is not None:
-            listener(title, done, count)
-        yield result
+    with _SINGLE_BLAS:
+        for done, result in enumerate(pool(delayed(function)(*each) for each in arguments), start=1):
+            if listener is not None:
+                listener(title, done, count)
+            yield result
+
+
+class _SingleBlas:
+    """Keeps BLAS to one thread while blocks run, or its threads would fight theirs.
+
+    The limit is the whole process's, so the last of several overlapping jobs is the one to lift it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._jobs = RLock(), 0  # An abandoned job may be collected while this is held.
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._jobs:
+                self._limit = _thread_pools().limit(limits=1, user_api="blas")
+            self._jobs += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._jobs -= 1
+            if not self._jobs:
+                self._limit.restore_original_limits()
+
+
+_thread_pools = cache(ThreadpoolController)
+_SINGLE_BLAS = _SingleBlas()

@@ -22,9 +22,9 @@ def curved(size, dimensions=4, seed=0):
 @pytest.fixture
 def small_memory(monkeypatch):
     """Limits so low that a few thousand items take the paths meant for millions."""
-    for name, value in dict(WHOLE_ITEMS=300, PILOT_ITEMS=200, PROBE_ITEMS=150, MOST_PROTOTYPES=400).items():
+    limits = {"WHOLE_ITEMS": 300, "PILOT_ITEMS": 200, "MOST_PROTOTYPES": 400, "MOST_VOTERS": 900}
+    for name, value in limits.items():
         monkeypatch.setattr(training, name, value)
-    monkeypatch.setattr(training, "MOST_VOTERS", 900)
 
 
 class Counted:

@@ -77,7 +77,7 @@ def _half_spaces(
     return (
         nearest_first[pairs // size],
         nearest_first[pairs % size],
-        np.bincount(of_voter, np.concatenate(weights)),
+        np.bincount(of_voter, np.concatenate(weights)).astype(np.float64),
     )
 
 

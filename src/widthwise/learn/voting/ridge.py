@@ -1,18 +1,22 @@
-"""Weights for the voters: ridge regression on the classes, with the penalty that leave-one-out likes best."""
+"""Weights for the voters: ridge regression on the classes, with the penalty that leave-one-out likes best.
+
+NumPy and SciPy each bring a BLAS whose idle threads spin, and taking turns between them halves the speed. So
+the products between factorisations are SciPy's too.
+"""
 
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cho_solve, solve_triangular
-from scipy.linalg.lapack import dpotrf, dtrtri
+from scipy.linalg.blas import sgemm, ssyrk, strmm, strsm
+from scipy.linalg.lapack import spotrf, spotrs, strtri
 
 from widthwise._types import Array, Floats, Mask
 
 # Penalties are powers of STEP. The voters' variances add up to about 3, whatever the data.
 STEP = 4.0
-LEAST_POWER = -8
+LEAST_POWER = -7
 
 
 class Regression(NamedTuple):
@@ -25,8 +29,8 @@ class Regression(NamedTuple):
 class Items(NamedTuple):
     """Their `votes` (a column each), the scores to aim at, and which class each is of.
 
-    `importance` is an item's weight in the fit. `emphasis` lets these items, among which rare classes may have
-    more than their share, stand for the whole sample.
+    `importance` is an item's weight in the fit. `emphasis` lets these items, among which rare classes may
+    have more than their share, stand for the whole sample.
     """
 
     votes: Floats
@@ -34,6 +38,10 @@ class Items(NamedTuple):
     is_class: Mask
     importance: Floats
     emphasis: Floats
+
+    def scores(self, weights: Floats) -> Floats:
+        scores: Floats = sgemm(1, self.votes.T, weights)
+        return scores
 
 
 class Moments(NamedTuple):
@@ -45,7 +53,7 @@ class Moments(NamedTuple):
     @classmethod
     def of(cls, votes: Floats, targets: Array, importance: Floats) -> "Moments":
         votes, targets = _weighted(votes, targets, importance)
-        return cls(votes @ votes.T, votes @ targets.astype(np.float32))
+        return cls(votes @ votes.T, votes @ targets)  # Unlike SciPy, NumPy lets other threads run meanwhile.
 
 
 def regress(items: Items) -> Regression:
@@ -53,45 +61,42 @@ def regress(items: Items) -> Regression:
     if len(items.targets) > len(items.votes):
         return regress_moments(Moments.of(items.votes, items.targets, items.importance), items)
     votes, targets = _weighted(items.votes, items.targets, items.importance)
-    gram = votes.T @ votes
+    gram = ssyrk(1, votes.T, lower=True)
 
     def solve(penalty: float) -> Regression:
-        inverse, _ = dtrtri(_factor(gram, penalty), lower=True, overwrite_c=True)
-        shares = inverse.T @ (inverse @ targets)
+        inverse, _ = strtri(_factor(gram, penalty), lower=True, overwrite_c=True)
+        shares = strmm(1, inverse, strmm(1, inverse, targets, lower=True), lower=True, trans_a=True)
         misses = shares / (np.einsum("ij,ij->j", inverse, inverse) * np.sqrt(items.importance))[:, None]
         return Regression(shares, items.targets - misses)
 
     shares, left_out = _best_penalty(solve, items, first_power=0)
-    return Regression(votes @ shares.astype(np.float32), left_out)
+    return Regression(sgemm(1, votes.T, shares, trans_a=True), left_out)
 
 
 def regress_moments(moments: Moments, probes: Items, first_power: int = 0) -> Regression:
     """On the items behind `moments`. `probes` are some of them, on which the penalty is chosen."""
-    votes = np.asfortranarray(probes.votes, dtype=np.float64)
 
     def solve(penalty: float) -> Regression:
-        factor = _factor(moments.gram, penalty)
-        weights = cho_solve((factor, True), moments.with_targets, check_finite=False)
-        whitened = solve_triangular(factor, votes, lower=True, check_finite=False)
-        leverage = np.einsum("ij,ij->j", whitened, whitened) * probes.importance
-        misses = (probes.targets - votes.T @ weights) / np.maximum(1 - leverage, 1e-9)[:, None]
+        factor = _factor(moments.gram.T, penalty)
+        weights, _ = spotrs(factor, moments.with_targets, lower=True)
+        whitened = strsm(1, factor, probes.votes.T, side=True, lower=True, trans_a=True)
+        leverage = np.einsum("ij,ij->i", whitened, whitened) * probes.importance
+        misses = (probes.targets - probes.scores(weights)) / np.maximum(1 - leverage, 1e-6)[:, None]
         return Regression(weights, probes.targets - misses)
 
     return _best_penalty(solve, probes, first_power)
 
 
-def _weighted(votes: Floats, targets: Floats, importance: Floats) -> tuple[Floats, Floats]:
-    if (importance == 1).all():
-        return votes, targets
-    roots = np.sqrt(importance)
-    return votes * roots.astype(np.float32), targets * roots[:, None]
+def _weighted(votes: Floats, targets: Array, importance: Floats) -> tuple[Floats, Floats]:
+    roots = np.sqrt(importance).astype(np.float32)
+    return votes if (roots == 1).all() else votes * roots, targets.astype(np.float32) * roots[:, None]
 
 
 def _factor(gram: Floats, penalty: float) -> Floats:
-    shifted = gram.astype(np.float64).T  # The same matrix, in LAPACK's order.
+    shifted = gram.astype(np.float32, order="F")
     shifted[np.diag_indices(len(gram))] += penalty
     factor: Floats
-    factor, failed = dpotrf(shifted, lower=True, overwrite_a=True)
+    factor, failed = spotrf(shifted, lower=True, overwrite_a=True)
     if failed:  # The penalty is below the Gram matrix's round-off.
         raise np.linalg.LinAlgError
     return factor
@@ -107,7 +112,7 @@ def _best_penalty(solve: Callable[[float], Regression], probes: Items, first_pow
         except np.linalg.LinAlgError:
             return np.inf, None
         shortfalls = np.maximum(np.where(probes.is_class, 1 - found.left_out, found.left_out), 0)
-        return float(probes.emphasis @ np.square(shortfalls).sum(axis=1)), found
+        return float(np.einsum("i,ij,ij", probes.emphasis, shortfalls, shortfalls)), found
 
     # Among a handful of items, leaving one out would always advise ignoring the distances.
     greatest = int(np.floor(np.log(len(probes.targets) / 4) / np.log(STEP)))

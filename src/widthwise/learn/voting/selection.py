@@ -6,7 +6,7 @@ from widthwise._types import Floats, Integers, Mask
 
 
 def nearness_to_others(units: Floats, own_items: Integers) -> Floats:
-    """Each candidate's nearness to each item. It is as near to itself as to the next: no new item is nearer."""
+    """Each candidate's nearness to each item, and to itself that to the next, as a new item's would be."""
     nearness: Floats = np.exp(-units)
     own = np.arange(len(units)), own_items
     nearness[own] = 0

@@ -53,7 +53,7 @@ def learn_vote(
     random: np.random.Generator,
     n_jobs: int | None,
 ) -> Learned:
-    """No item's distance is taken to more than `max_candidates` others, nor twice to one within that count."""
+    """At most `max_candidates` distances are computed for any item."""
     budget = max_prototypes or len(sample)
     allowance = max_candidates or max(WHOLE_ITEMS, PILOT_ITEMS + MOST_PROTOTYPES)
     is_whole = len(sample) <= WHOLE_ITEMS
@@ -72,7 +72,7 @@ def learn_vote(
         return fitter.finish(prototypes, pilot, pilot.calibration())
 
     # The pilot's scores say more than bare labels do, and have less noise.
-    scores = (pilot.items.votes.T @ pilot.regression.weights).astype(np.float64)
+    scores = pilot.items.scores(pilot.regression.weights)
     affordable = min(budget, MOST_PROTOTYPES, allowance - len(prototypes))
     if budget < len(prototypes):
         kept = most_telling(nearness_to_others(units, np.searchsorted(rows, prototypes)), scores, budget)
@@ -149,7 +149,11 @@ class _Fitter:
             with_targets += block.with_targets
         some = sample.some(rows, PROBE_ITEMS, self.random)
         probes = sample.for_regression(rows[some], votes[:, some])
-        return _Fit(voters, probes, regress_moments(Moments(gram, with_targets), probes, first_power=-2))
+        return _Fit(
+            voters,
+            probes,
+            regress_moments(Moments(gram, with_targets), probes, first_power=-3 if blended else 0),
+        )
 
     def finish(self, prototypes: Integers, fit: _Fit, calibration: Calibration) -> Learned:
         weights = calibration.sharpness * fit.regression.weights.astype(np.float64)

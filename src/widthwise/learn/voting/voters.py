@@ -16,7 +16,7 @@ VARIANCES = np.array([1, 1, 0.25, 1], dtype=np.float32)  # Of each fade's voters
 RIVALS = 32
 FARTHEST = 64  # In units. A stand-in for "unrelated", such as 1e9, must not set a pair's scale.
 FINEST = 1e-6
-GAUGE_ITEMS = 256  # Enough to place the voters' means and scales.
+GAUGE_ITEMS = 200  # Enough to place the voters' means and scales.
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Voters:
         if self.blended:
             nearness.sum(axis=0, out=faded[0])
 
-        clipped = votes[self.first_pair : -1]
+        clipped: Floats = votes[self.first_pair : -1]
         np.subtract(units[self.pairs[0]], units[self.pairs[1]], out=clipped)
         clipped -= self.thresholds
         clipped *= self.strengths[-1] / self.scales
@@ -112,13 +112,14 @@ def choose_voters(
     thresholds += scales * random.standard_normal(scales.shape, np.float32)
 
     plain = Voters(
-        reaches, pairs, thresholds, scales, False, np.ones_like(VARIANCES), np.zeros(1, np.float32)
+        reaches, pairs, thresholds, scales, False, np.ones_like(VARIANCES), np.zeros_like(scales[0])
     )
-    variances = np.add.reduceat(plain.votes(gauge).var(axis=1), np.arange(FADES + 1) * len(units))
-    voters = replace(plain, blended=blended, strengths=np.sqrt(VARIANCES / np.maximum(variances, FINEST)))
-    means = voters.votes(gauge).mean(axis=1, keepdims=True)
-    means[-1] = 0
-    return replace(voters, means=means)
+    votes, kinds = plain.votes(gauge)[:-1], np.minimum(np.arange(len(plain) - 1) // len(units), FADES)
+    variances = np.maximum(np.bincount(kinds, votes.var(axis=1)), FINEST)
+    strengths = np.sqrt(VARIANCES / variances, dtype=np.float32)
+    faded, clipped = np.split(votes.mean(axis=1) * strengths[kinds], [plain.first_pair])
+    means = np.concatenate([faded.reshape(FADES, -1).sum(axis=0) if blended else faded, clipped, [0]])
+    return replace(plain, blended=blended, strengths=strengths, means=means.astype(np.float32)[:, None])
 
 
 def _near_pairs(units: Floats, count: int, random: np.random.Generator) -> Integers:
