@@ -26,4 +26,5 @@ def main() -> None:
             print(table, flush=True)
 
 
-main()
+if __name__ == "__main__":  # Worker processes import this module too.
+    main()

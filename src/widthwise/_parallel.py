@@ -7,8 +7,10 @@ from functools import cache
 from threading import RLock
 from typing import Any, TypeAlias, TypeVar
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
+
+from widthwise._cluster import sending
 
 Result = TypeVar("Result")
 ProgressListener: TypeAlias = Callable[[str, int, int], None]
@@ -26,17 +28,6 @@ def reporting_progress(listener: ProgressListener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
-
-
-@contextmanager
-def on_cluster(address: str) -> Iterator[None]:
-    """Run blocks on the Dask cluster whose scheduler is at `address`."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ValueError("A cluster needs Dask: install widthwise[all].") from None
-    with Client(address, timeout=10), parallel_config(backend="dask"):
-        yield
 
 
 def row_blocks(rows: int, row_cells: int, block_cells: int = BLOCK_CELLS) -> list[slice]:
@@ -60,19 +51,25 @@ def run_blocks(
 
     A block may run in another process. So `function` is a plain module-level function, not a kernel (which
     would be compiled again there); it returns its result, and writes into no argument; and large arrays are
-    arguments of their own, which joblib sends once. A block takes well under a second, since Ctrl-C is
-    only heard between blocks. `arguments` is read lazily.
+    arguments of their own, which are sent once. A block takes well under a second, since on one thread
+    Ctrl-C is only heard between kernels. `arguments` is read lazily.
     """
     if count <= 1:  # Starting joblib costs more than a small job does.
         yield from (function(*each) for each in arguments)
         return
     pool = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator", batch_size=1)
     listener = _listener.get()
-    with _SINGLE_BLAS:
-        for done, result in enumerate(pool(delayed(function)(*each) for each in arguments), start=1):
+    with _SINGLE_BLAS, sending() as send:
+        calls = (delayed(_call)(function, [send(argument) for argument in each]) for each in arguments)
+        for done, result in enumerate(pool(calls), start=1):
             if listener is not None:
                 listener(title, done, count)
             yield result
+
+
+def _call(function: Callable[..., Result], arguments: list[Any]) -> Result:
+    """joblib scatters nothing that is inside a list."""
+    return function(*arguments)
 
 
 class _SingleBlas:

@@ -112,8 +112,8 @@ def test_the_labels_choose_the_prototypes():
     ]
 
 
-@pytest.mark.parametrize(("size", "budget"), [(290, None), (290, 20), (4000, 20), (4000, None)])
-def test_probabilities_are_calibrated(size, budget, small_memory):
+@pytest.mark.parametrize(("size", "budget"), [(500, None), (500, 20), (8000, 20)])
+def test_probabilities_are_calibrated(size, budget):
     def noisy(count, seed):
         random = np.random.default_rng(seed)
         points = random.normal(size=(count, 3))

@@ -18,7 +18,7 @@ from widthwise._text import printable
 @contextmanager
 def running(scheduler: str | None = None) -> Iterator[None]:
     """Surround a command's work."""
-    from widthwise._parallel import on_cluster
+    from widthwise._cluster import on_cluster
 
     with refusing(), ExitStack() as stack:
         stack.enter_context(_plain_notices())

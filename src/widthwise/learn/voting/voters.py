@@ -89,11 +89,11 @@ class Voters:
 
 
 def _fade(units: Floats, reaches: Floats, out: Floats) -> None:
-    """Steadily, and as a bell, over half the median distance; and as a bell over a prototype's own reach."""
-    np.multiply(units, -2, out=out[0])
-    squares = np.square(units, out=out[2])
-    np.multiply(squares, -4, out=out[1])
-    squares *= -1 / np.square(reaches)
+    """Steadily over a third of the median distance; as a bell over all of it; as a bell over the reach."""
+    np.multiply(units, -3, out=out[0])
+    np.multiply(units, units, out=out[1])
+    np.multiply(out[1], -1 / np.square(reaches), out=out[2])
+    np.negative(out[1], out=out[1])
     np.maximum(out, -25, out=out)  # Numbers too small to be normal are slow.
     np.exp(out, out=out)
 
@@ -104,7 +104,7 @@ def choose_voters(
     """`units` are from a random sample of items, of which so many `neighbours` are in a prototype's reach."""
     rank = min(neighbours, units.shape[1] // 2)
     reaches = np.maximum(np.partition(units, rank, axis=1)[:, [rank]], FINEST)
-    pairs = _near_pairs(units, pair_count, random)
+    pairs = _draw_pairs(units, pair_count, random)
     gauge = units.take(random.permutation(units.shape[1])[:GAUGE_ITEMS], axis=1)
     widths = gauge[pairs[0]] - gauge[pairs[1]]
     scales = np.maximum(widths.std(axis=1, keepdims=True), FINEST)
@@ -122,12 +122,14 @@ def choose_voters(
     return replace(plain, blended=blended, strengths=strengths, means=means.astype(np.float32)[:, None])
 
 
-def _near_pairs(units: Floats, count: int, random: np.random.Generator) -> Integers:
-    """A random item's nearest prototype, against one of its next nearest."""
+def _draw_pairs(units: Floats, count: int, random: np.random.Generator) -> Integers:
+    """A random item's nearest prototype, against one of its next nearest, or half the time any other."""
     items, of_pair = np.unique(random.integers(units.shape[1], size=count), return_inverse=True)
     to_prototypes = units.T[items]
     nearest = to_prototypes.argmin(axis=1)
     to_prototypes[np.arange(len(items)), nearest] = np.inf
     rivals = min(RIVALS, len(units) - 1)
     near = np.sort(np.argpartition(to_prototypes, rivals - 1, axis=1)[:, :rivals], axis=1)
-    return np.stack([nearest[of_pair], near[of_pair, random.integers(rivals, size=count)]])
+    pairs = np.stack([nearest[of_pair], near[of_pair, random.integers(rivals, size=count)]])
+    pairs[1, ::2] = (pairs[0, ::2] + random.integers(1, len(units), size=pairs[0, ::2].shape)) % len(units)
+    return pairs
