@@ -11,6 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 from joblib import parallel_config
 from scipy.spatial.distance import cdist
+from sklearn.model_selection import cross_val_score
 
 from widthwise import DistanceSpace, HalfSpaceClassifier, WidthVoteClassifier
 from widthwise._parallel import reporting_progress
@@ -108,3 +109,11 @@ def test_shared_arrays_outlive_every_worker(client):
         found = HalfSpaceClassifier("precomputed").fit(matrix, SIDES[:2600]).prototypes_
     assert not doomed
     np.testing.assert_array_equal(found, expected)
+
+
+def test_a_search_on_the_cluster_may_fit_on_it_too(client):
+    client.wait_for_workers(2)
+    vote = WidthVoteClassifier(lambda first, second: abs(first[0] - second[0]))
+    with parallel_config(backend="dask"):
+        scores = cross_val_score(vote, POINTS[:60], POINTS[:60, 0] > 0, cv=3, n_jobs=-1)
+    assert scores.min() > 0.8

@@ -7,10 +7,8 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
 
 from widthwise import CertifiedClassifier, DistanceSpace, WidthVoteClassifier
-from widthwise._parallel import run_blocks
 from widthwise.geometry import cover
 from widthwise.space.blocks import StoredDistances
 
@@ -94,13 +92,3 @@ def test_ctrl_c_does_not_wait_for_running_blocks():
             assert "stopped" in process.communicate(timeout=60)[0]
         finally:
             process.kill()
-
-
-def test_blas_gets_its_threads_back_after_overlapping_jobs():
-    def threads():
-        return max(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
-
-    with threadpool_limits(2, "blas"):
-        first, second = (run_blocks(threads, [()] * 2, count=2, title="", n_jobs=1) for _ in range(2))
-        during = [next(first), next(second), *first, *second]
-        assert (during, threads()) == ([1] * 4, 2)

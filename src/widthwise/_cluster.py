@@ -1,4 +1,4 @@
-"""What blocks need, beyond joblib, to run on a Dask cluster and outlive a worker."""
+"""Hand blocks to a Dask cluster."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from joblib import parallel_config
-from joblib.parallel import get_active_backend
 
 SHARED_BYTES = 1 << 20
 
@@ -23,16 +22,12 @@ def on_cluster(address: str) -> Iterator[None]:
 
 
 @contextmanager
-def sending() -> Iterator[Callable[[Any], Any]]:
-    """A function that prepares an argument for the workers. Without a cluster it changes nothing.
+def cluster_starter(backend: Any) -> Iterator[Callable[..., Callable[[], Any]]]:
+    """A function that starts a call on the workers of joblib's Dask `backend`, and returns how to await it.
 
-    joblib would scatter an array to one worker, with which it would be lost. Here everything goes through the
-    scheduler, which can send it again, and a large array goes once, as a task of its own.
+    joblib would scatter each array to one worker, and lose it with that worker. Here everything goes through
+    the scheduler, which can send it again, and a large array goes once, as a task of its own.
     """
-    client = getattr(get_active_backend()[0], "client", None)
-    if client is None:
-        yield _same
-        return
     import dask
 
     sent: dict[int, tuple[Any, Any]] = {}  # It keeps each array, so that no other can take its id.
@@ -41,12 +36,15 @@ def sending() -> Iterator[Callable[[Any], Any]]:
         if not isinstance(argument, np.ndarray) or argument.nbytes < SHARED_BYTES:
             return argument
         if id(argument) not in sent:
-            sent[id(argument)] = argument, client.submit(_same, argument, pure=False)
+            sent[id(argument)] = argument, backend.client.submit(np.asarray, argument, pure=False)
         return sent[id(argument)][1]
 
-    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}):
-        yield send
+    def start(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        return backend.client.submit(function, *map(send, arguments), pure=False).result
 
-
-def _same(argument: Any) -> Any:
-    return argument
+    # The second context frees this thread's slot, if it is itself a worker's.
+    with (
+        dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}),
+        backend.retrieval_context(),
+    ):
+        yield start

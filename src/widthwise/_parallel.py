@@ -1,16 +1,20 @@
 """The one place that runs blocks of work, on threads or on the cluster that joblib is set to use."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from itertools import islice, starmap
+from multiprocessing.pool import ThreadPool
 from threading import RLock
 from typing import Any, TypeAlias, TypeVar
 
 from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
 from threadpoolctl import ThreadpoolController
 
-from widthwise._cluster import sending
+from widthwise._cluster import cluster_starter
 
 Result = TypeVar("Result")
 ProgressListener: TypeAlias = Callable[[str, int, int], None]
@@ -54,22 +58,42 @@ def run_blocks(
     arguments of their own, which are sent once. A block takes well under a second, since on one thread
     Ctrl-C is only heard between kernels. `arguments` is read lazily.
     """
-    if count <= 1:  # Starting joblib costs more than a small job does.
-        yield from (function(*each) for each in arguments)
+    if count <= 1:
+        yield from starmap(function, arguments)
         return
-    pool = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator", batch_size=1)
     listener = _listener.get()
-    with _SINGLE_BLAS, sending() as send:
-        calls = (delayed(_call)(function, [send(argument) for argument in each]) for each in arguments)
-        for done, result in enumerate(pool(calls), start=1):
+    with _SINGLE_BLAS:
+        for done, result in enumerate(_results(function, arguments, count, n_jobs), start=1):
             if listener is not None:
                 listener(title, done, count)
             yield result
 
 
-def _call(function: Callable[..., Result], arguments: list[Any]) -> Result:
-    """joblib scatters nothing that is inside a list."""
-    return function(*arguments)
+def _results(
+    function: Callable[..., Result], arguments: Iterable[tuple[Any, ...]], count: int, n_jobs: int | None
+) -> Iterator[Result]:
+    """joblib says where blocks run. Its own loop would let results pile up, and polls every 10 ms."""
+    backend, default_jobs = get_active_backend(prefer="threads")
+    workers = min(count, backend.effective_n_jobs(n_jobs or default_jobs or backend.default_n_jobs))
+    if hasattr(backend, "client") and n_jobs != 1:
+        with cluster_starter(backend) as start:
+            yield from _in_order((start(function, each) for each in arguments), 3 * workers)
+    elif workers == 1 or n_jobs == 1:
+        yield from starmap(function, arguments)
+    elif getattr(backend, "uses_threads", False):
+        with ThreadPool(workers) as pool:  # Unlike an executor's threads, these do not hold up Ctrl-C.
+            yield from _in_order((pool.apply_async(function, each).get for each in arguments), 2 * workers)
+    else:
+        yield from Parallel(workers, return_as="generator")(delayed(function)(*each) for each in arguments)
+
+
+def _in_order(started: Iterator[Callable[[], Result]], ahead: int) -> Iterator[Result]:
+    """Await each call in turn, with at most so many started."""
+    waiting = deque(islice(started, ahead))
+    while waiting:
+        result = waiting.popleft()()
+        waiting.extend(islice(started, 1))
+        yield result
 
 
 class _SingleBlas:

@@ -18,6 +18,7 @@ from widthwise.space.metrics import Metric
 Result = TypeVar("Result")
 Selection: TypeAlias = Integers | slice
 ALL = slice(None)
+CALLABLE_TILES = 64
 
 
 class Distances(ABC):
@@ -136,10 +137,13 @@ class ComputedDistances(Distances):
         return self.metric.cost(self.column_items)
 
     def select(self, rows: Selection = ALL, columns: Selection = ALL) -> Self:
+        row_items = self.row_items[rows]
+        # One set of items on both sides stays one object, so that only half of its distances are computed.
+        is_square = self.row_items is self.column_items and np.array_equal(rows, columns)  # type: ignore[arg-type]
         return replace(
             self,
-            row_items=self.row_items[rows],
-            column_items=self.column_items[columns],
+            row_items=row_items,
+            column_items=row_items if is_square else self.column_items[columns],
             row_ids=self.row_ids[rows],
             column_ids=self.column_ids[columns],
         )
@@ -154,7 +158,10 @@ class ComputedDistances(Distances):
         require_memory(8 * rows * columns, f"A matrix of {rows:,} by {columns:,} distances")
         # A named metric is symmetric, so among one set of items half of the work is enough.
         mirrored = self.row_items is self.column_items and not callable(self.metric.function)
-        side = max(1, math.isqrt(BLOCK_CELLS // 8 // self.cost))
+        cells = BLOCK_CELLS // 8 // self.cost
+        if callable(self.metric.function):  # It may be quick after all, and then tiles must not be countless.
+            cells = min(max(cells, rows * columns // CALLABLE_TILES), BLOCK_CELLS // 8)
+        side = max(1, math.isqrt(cells))
         row_runs = row_blocks(rows, 1, max(side, side * side // columns))
         tiles = [
             (down, across)
@@ -166,8 +173,9 @@ class ComputedDistances(Distances):
         computed = run_blocks(
             type(self).compute, arguments, count=len(tiles), title="Computing distances", n_jobs=n_jobs
         )
-        matrix = np.empty(self.shape)
+        matrix: Floats = np.empty(0)
         for (down, across), tile in zip(tiles, computed, strict=True):
+            matrix = matrix if matrix.size else np.empty(self.shape, tile.dtype)
             if mirrored:
                 matrix[across, down] = tile.T
             matrix[down, across] = tile

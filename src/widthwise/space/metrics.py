@@ -40,6 +40,8 @@ class Metric:
                 f"The metric {self.function!r} has no parameter {unknown[0]!r}; "
                 f"it takes {', '.join(accepted) or 'none'}."
             )
+        if not self.parameters.get("p", 2) > 0:
+            raise ValueError(f"The power p must be above zero; got {self.parameters['p']}.")
 
     def read(self, X: Any) -> Array:
         """The items of `X`, checked, as an array whose first axis runs over them."""

@@ -42,7 +42,7 @@ def _by_scipy(name: str, *parameters: str) -> NamedMetric:
 
 def _by_rapidfuzz(scorer: Callable[..., float], dtype: type = np.float64) -> NamedMetric:
     between = partial(process.cdist, scorer=scorer, dtype=dtype)
-    return NamedMetric("strings", between, lambda items: int(1 + _mean_size(items, len) / 40) ** 2)
+    return NamedMetric("strings", between, lambda items: int(1 + _mean_size(items, len) / 64) ** 2)
 
 
 def _mean_size(items: Array, size: Callable[[Any], int]) -> float:
@@ -81,7 +81,7 @@ NAMED_METRICS = {
     "jensenshannon": _by_scipy("jensenshannon"),
     "tanimoto": _by_product(vectors.tanimoto),
     "jaccard": _by_product(vectors.tanimoto),
-    "hamming": NamedMetric(None, _hamming, lambda items: len(items[0]) // 16),
+    "hamming": NamedMetric(None, _hamming, lambda items: len(items[0]) // 128),
     "levenshtein": _by_rapidfuzz(Levenshtein.distance, np.float32),
     "normalized_levenshtein": _by_rapidfuzz(Levenshtein.normalized_distance),
     "jaro_winkler": _by_rapidfuzz(JaroWinkler.distance),

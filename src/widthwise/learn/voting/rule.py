@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from widthwise._parallel import row_blocks
 from widthwise._types import Floats, Integers
-from widthwise.learn.voting.voters import Ruler, Voters
+from widthwise.learn.voting.voters import CACHED_CELLS, Ruler, Voters
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,11 @@ class Vote:
 
     def scores(self, to_prototypes: Floats) -> Floats:
         """Summed in float64, so that an item's answer does not depend on the items beside it."""
-        return self.voters.votes(self.ruler.measure(to_prototypes)).T.astype(np.float64) @ self.weights
+        votes = self.voters.votes(self.ruler.measure(to_prototypes))
+        scores = np.zeros((self.weights.shape[1], len(to_prototypes)))
+        for rows in row_blocks(*votes.shape, 2 * CACHED_CELLS):
+            scores += self.weights[rows].T @ votes[rows].astype(np.float64)
+        return scores.T
 
     def decide(self, to_prototypes: Floats) -> tuple[Integers, Floats]:
         scores = self.scores(to_prototypes)

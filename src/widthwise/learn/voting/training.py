@@ -129,8 +129,8 @@ class _Fitter:
         neighbours = max(NEIGHBOURS * len(rows) // len(sample), len(rows) // count, 3)
         voters = choose_voters(units, pair_count, neighbours, blended, self.random)
         votes = voters.votes(units)
-        total = Moments.of(votes, sample.is_class(rows), sample.class_weights[sample.labels[rows]])
-        gram, with_targets = (each.astype(np.float64) for each in total)
+        known = votes, sample.is_class(rows), sample.class_weights[sample.labels[rows]]
+        gram, with_targets = (each.astype(np.float64) for each in Moments.of(*known))
 
         others = self.other_rows
         distances = sample.between(others, prototypes)

@@ -9,13 +9,16 @@ from typing import Self
 
 import numpy as np
 
+from widthwise._parallel import row_blocks
 from widthwise._types import Floats, Integers
 
 FADES = 3
-VARIANCES = np.array([1, 1, 0.25, 1], dtype=np.float32)  # Of each fade's voters together, and of the pairs.
+# Of each fade's voters together, and of the pairs. In a blend, the widest would drown the others.
+VARIANCES, BLENDED_VARIANCES = np.array([[1, 1, 0.25, 1], [1, 0.1, 1, 1]], dtype=np.float32)
 RIVALS = 32
 FARTHEST = 64  # In units. A stand-in for "unrelated", such as 1e9, must not set a pair's scale.
 FINEST = 1e-6
+CACHED_CELLS = 1 << 15  # Several passes over so many find them in the cache.
 GAUGE_ITEMS = 200  # Enough to place the voters' means and scales.
 
 
@@ -72,30 +75,28 @@ class Voters:
         """Each voter's vote for each item, less its mean."""
         votes = np.empty((len(self), units.shape[1]), dtype=np.float32)
         faded = votes[: self.first_pair].reshape(-1, *units.shape)
-        nearness = np.empty((FADES, *units.shape), dtype=np.float32) if self.blended else faded
-        _fade(units, self.reaches, nearness)
-        nearness *= self.strengths[:FADES, None, None]
-        if self.blended:
-            nearness.sum(axis=0, out=faded[0])
-
-        clipped: Floats = votes[self.first_pair : -1]
-        np.subtract(units[self.pairs[0]], units[self.pairs[1]], out=clipped)
-        clipped -= self.thresholds
-        clipped *= self.strengths[-1] / self.scales
-        clipped.clip(-self.strengths[-1], self.strengths[-1], out=clipped)
+        for rows in row_blocks(*units.shape, CACHED_CELLS):
+            nearness = _fades(units[rows], self.reaches[rows]) * self.strengths[:FADES, None, None]
+            faded[:, rows] = nearness.sum(axis=0) if self.blended else nearness
+        clipped, strength = votes[self.first_pair : -1], self.strengths[-1]
+        for rows in row_blocks(*clipped.shape, CACHED_CELLS):
+            widths = units[self.pairs[0, rows]] - units[self.pairs[1, rows]]
+            widths -= self.thresholds[rows]
+            widths *= strength / self.scales[rows]
+            widths.clip(-strength, strength, out=clipped[rows])
         votes[-1] = 1
         votes -= self.means
         return votes
 
 
-def _fade(units: Floats, reaches: Floats, out: Floats) -> None:
+def _fades(units: Floats, reaches: Floats) -> Floats:
     """Steadily over a third of the median distance; as a bell over all of it; as a bell over the reach."""
-    np.multiply(units, -3, out=out[0])
-    np.multiply(units, units, out=out[1])
-    np.multiply(out[1], -1 / np.square(reaches), out=out[2])
-    np.negative(out[1], out=out[1])
-    np.maximum(out, -25, out=out)  # Numbers too small to be normal are slow.
-    np.exp(out, out=out)
+    exponents = np.empty((FADES, *units.shape), dtype=np.float32)
+    np.multiply(units, -3, out=exponents[0])
+    np.multiply(units, -units, out=exponents[1])
+    np.multiply(exponents[1], 1 / np.square(reaches), out=exponents[2])
+    exponents.clip(-25, 0, out=exponents)  # Numbers too small to be normal are slow.
+    return np.exp(exponents, out=exponents)
 
 
 def choose_voters(
@@ -116,7 +117,7 @@ def choose_voters(
     )
     votes, kinds = plain.votes(gauge)[:-1], np.minimum(np.arange(len(plain) - 1) // len(units), FADES)
     variances = np.maximum(np.bincount(kinds, votes.var(axis=1)), FINEST)
-    strengths = np.sqrt(VARIANCES / variances, dtype=np.float32)
+    strengths = np.sqrt((BLENDED_VARIANCES if blended else VARIANCES) / variances, dtype=np.float32)
     faded, clipped = np.split(votes.mean(axis=1) * strengths[kinds], [plain.first_pair])
     means = np.concatenate([faded.reshape(FADES, -1).sum(axis=0) if blended else faded, clipped, [0]])
     return replace(plain, blended=blended, strengths=strengths, means=means.astype(np.float32)[:, None])
