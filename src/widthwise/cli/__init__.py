@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -44,4 +46,7 @@ def _options(
 def main() -> None:
     # Unwind as for Ctrl-C, so that a job ended by its scheduler leaves no draft of an output behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Looking for garbage among the libraries' objects, as they load and at exit, is a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="widthwise")

@@ -14,7 +14,7 @@ from widthwise._types import Floats, Integers
 
 FADES = 3
 # Of each fade's voters together, and of the pairs. In a blend, the widest would drown the others.
-VARIANCES, BLENDED_VARIANCES = np.array([[1, 1, 0.25, 1], [1, 0.1, 1, 1]], dtype=np.float32)
+VARIANCES, BLENDED_VARIANCES = np.array([[1, 1, 0.25, 1], [1, 0.1, 1, 0.25]], dtype=np.float32)
 RIVALS = 32
 FARTHEST = 64  # In units. A stand-in for "unrelated", such as 1e9, must not set a pair's scale.
 FINEST = 1e-6
