@@ -100,7 +100,8 @@ def describe_sure(outcome: Outcome) -> str:
     if outcome.target_error is None:
         return ""
     if outcome.sure is not None:
-        return f"{outcome.sure} Those predictions are marked sure."
+        scope = " The bound is for the unlabelled and held-out items together." if outcome.closed else ""
+        return f"{outcome.sure} Predictions of that width are marked sure.{scope}"
     return (
         f"No width is certified to keep the error within {percent_at_most(outcome.target_error)}, so no "
         "prediction is marked sure. A higher target, or more labelled items, may find one."

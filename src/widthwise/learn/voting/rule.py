@@ -25,7 +25,7 @@ class Vote:
         """Summed in float64, so that an item's answer does not depend on the items beside it."""
         votes = self.voters.votes(self.ruler.measure(to_prototypes))
         scores = np.zeros((self.weights.shape[1], len(to_prototypes)))
-        for rows in row_blocks(*votes.shape, 2 * CACHED_CELLS):
+        for rows in row_blocks(len(votes), len(to_prototypes), 2 * CACHED_CELLS):
             scores += self.weights[rows].T @ votes[rows].astype(np.float64)
         return scores.T
 

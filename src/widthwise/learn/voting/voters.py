@@ -75,11 +75,11 @@ class Voters:
         """Each voter's vote for each item, less its mean."""
         votes = np.empty((len(self), units.shape[1]), dtype=np.float32)
         faded = votes[: self.first_pair].reshape(-1, *units.shape)
-        for rows in row_blocks(*units.shape, CACHED_CELLS):
+        for rows in row_blocks(len(units), units.shape[1], CACHED_CELLS):
             nearness = _fades(units[rows], self.reaches[rows]) * self.strengths[:FADES, None, None]
             faded[:, rows] = nearness.sum(axis=0) if self.blended else nearness
         clipped, strength = votes[self.first_pair : -1], self.strengths[-1]
-        for rows in row_blocks(*clipped.shape, CACHED_CELLS):
+        for rows in row_blocks(len(clipped), units.shape[1], CACHED_CELLS):
             widths = units[self.pairs[0, rows]] - units[self.pairs[1, rows]]
             widths -= self.thresholds[rows]
             widths *= strength / self.scales[rows]
