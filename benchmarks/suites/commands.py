@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from benchmarks.harness import Table, seconds, timed
+from benchmarks.harness import Table, timed
 from benchmarks.tasks import Tasks
 
+IMPORTS = ("-c", "import sklearn, pandas, numba")
 COMMANDS = [
     "--help",
     "fit d.csv y.csv --save model",
@@ -34,16 +35,19 @@ COMMANDS = [
 def run(tasks: Tasks) -> Iterator[Table]:
     with tempfile.TemporaryDirectory() as name:
         small, large = _folder(Path(name), 200), _folder(Path(name), 5000)
-        imports = seconds(partial(_python, small, "-c", "import sklearn, pandas, numba"), 5)
-        columns = ["command", "first ever run s", "200 items s", "times the imports", "5,000 items s"]
-        table = Table(
-            f"Commands on a CSV matrix. Importing scikit-learn, pandas and Numba: {imports:.2f} s", columns
-        )
+        columns = ["command", "first ever run s", "200 items s", "imports s", "ratio", "5,000 items s"]
+        table = Table("Commands on a CSV matrix, and importing scikit-learn, pandas and Numba", columns)
         for number, command in enumerate(COMMANDS):
             arguments = ("-m", "widthwise", *command.split())
             _, first = timed(partial(_python, small, *arguments, NUMBA_CACHE_DIR=f"{name}/cache{number}"))
-            warm = seconds(partial(_python, small, *arguments), 4)
-            table.add(command, first, warm, warm / imports, seconds(partial(_python, large, *arguments), 2))
+            # In turns, since a machine's speed drifts.
+            turns = [
+                [timed(partial(_python, small, *each))[1] for each in (arguments, IMPORTS)] for _ in range(3)
+            ]
+            warm, imports = map(min, zip(*turns, strict=True))
+            table.add(
+                command, first, warm, imports, warm / imports, timed(partial(_python, large, *arguments))[1]
+            )
     yield table
 
 

@@ -17,8 +17,6 @@ def samples(request, tmp_path_factory):
     if request.param == "new":
         write_samples(folder := tmp_path_factory.mktemp("samples"))
         return folder, VERSION
-    if not any(FOLDER.glob("*.widthwise")):
-        pytest.skip("no sample has been written: run python -m tests.files.models.make_samples")
     return FOLDER, request.param
 
 

@@ -6,7 +6,7 @@ from dtaidistance import dtw_ndim
 from scipy import sparse
 from scipy.spatial import distance
 
-from widthwise import DistanceSpace, HalfSpaceClassifier
+from widthwise import DistanceSpace, HalfSpaceClassifier, WidthVoteClassifier
 from widthwise.space.metrics import Metric
 from widthwise.space.named import NAMED_METRICS
 
@@ -106,3 +106,31 @@ def test_a_failing_callable_names_the_two_items(fault):
 def test_refusals_name_the_cause(items, metric, parameters, cause):
     with pytest.raises(ValueError, match=cause):
         matrix(items, metric, **parameters)
+
+
+def test_polars_columns_and_tables_stand_for_lists_and_data_frames():
+    table = pl.DataFrame({"word": ["cat", "cot", "fish", "dish"], "kind": list("aabb")})
+    model = HalfSpaceClassifier("levenshtein").fit(table["word"], table["kind"])
+    assert model.predict(pl.Series(["wish", "cut"])).tolist() == ["b", "a"]
+    space = DistanceSpace(pl.DataFrame({"x": [0.0, 2.0], "y": [2.0, 0.0]}))
+    assert (space.ids.tolist(), space.diameter) == (["x", "y"], 2)
+
+
+def test_a_scikit_bio_matrix_brings_its_ids():
+    skbio = pytest.importorskip("skbio", reason="scikit-bio is not a test dependency")
+    matrix = skbio.DistanceMatrix([[0, 1, 9], [1, 0, 8], [9, 8, 0]], ids=list("abc"))
+    assert DistanceSpace(matrix).ids.tolist() == list("abc")
+    assert HalfSpaceClassifier("precomputed").fit(matrix, [0, 0, 1]).predict(matrix).tolist() == [0, 0, 1]
+
+
+def test_among_one_set_of_items_a_named_metric_computes_about_half_the_pairs(monkeypatch):
+    sizes, named = [], NAMED_METRICS["euclidean"]
+
+    def between(rows, columns):
+        sizes.append(len(rows) * len(columns))
+        return named.between(rows, columns)
+
+    monkeypatch.setitem(NAMED_METRICS, "euclidean", named._replace(between=between, cost=lambda items: 1000))
+    points = np.random.default_rng(0).random((200, 2))
+    WidthVoteClassifier().fit(points, points[:, 0] > 0.5)
+    assert 0.5 < sum(sizes) / 200**2 < 0.6

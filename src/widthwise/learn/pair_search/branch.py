@@ -9,8 +9,7 @@ from widthwise.learn.pair_search.codes import BUCKETS
 # A bound counts the items whose margin is surely at most a threshold.
 THRESHOLDS = 3
 ERRORS = 0  # min_width
-BELOW_BEST = 1  # just under the best pair's tie-breaking margin
-UP_TO_BEST = 2  # that margin itself
+BELOW_BEST = 1  # just under the best pair's tie-breaking margin; the third is that margin itself
 
 STRIDE = 256  # Items counted between two looks at the limit.
 WASTE_BEFORE_REFRESH = 100  # Recounts that cost about as much as the tables that would have saved them.

@@ -12,11 +12,13 @@ import numpy as np
 from scipy.linalg.blas import sgemm, ssyrk, strmm, strsm
 from scipy.linalg.lapack import spotrf, spotrs, strtri
 
+from widthwise._parallel import row_blocks
 from widthwise._types import Array, Floats, Mask
 
 # Penalties are powers of STEP. The voters' variances add up to about 3, whatever the data.
 STEP = 4.0
 LEAST_POWER = -7
+UNBROKEN_STEPS = 1 << 36  # Under a second of BLAS, which does not hear Ctrl-C.
 
 
 class Regression(NamedTuple):
@@ -61,7 +63,9 @@ def regress(items: Items) -> Regression:
     if len(items.targets) > len(items.votes):
         return regress_moments(Moments.of(items.votes, items.targets, items.importance), items)
     votes, targets = _weighted(items.votes, items.targets, items.importance)
-    gram = ssyrk(1, votes.T, lower=True)
+    gram = np.zeros((len(targets), len(targets)), dtype=np.float32, order="F")
+    for rows in row_blocks(len(votes), gram.size, UNBROKEN_STEPS):
+        gram = ssyrk(1, votes[rows].T, beta=1, c=gram, lower=True, overwrite_c=True)
 
     def solve(penalty: float) -> Regression:
         inverse, _ = strtri(_factor(gram, penalty), lower=True, overwrite_c=True)

@@ -81,9 +81,8 @@ def learn_vote(
         prototypes = fitter.hardest_items(prototypes, pilot, affordable)
         units = fitter.ruler.measure(sample.between(rows, prototypes).dense(n_jobs))
 
-    if (
-        is_whole
-    ):  # Leaving an item out does not undo its part in choosing prototypes, so the pilot calibrates.
+    if is_whole:
+        # Leaving an item out does not undo its part in choosing prototypes, so the pilot calibrates.
         return fitter.finish(prototypes, fitter.in_memory(units, scores), pilot.calibration())
     del pilot
     final = fitter.in_one_pass(prototypes, units)
