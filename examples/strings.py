@@ -16,9 +16,9 @@ def mutated(sequence: str, rate: float) -> str:
 ancestor = "".join(chance.choices("ACGT", k=60))
 families = {name: mutated(ancestor, 0.15) for name in ("alpha", "beta", "gamma")}
 labels = chance.choices(list(families), k=2000)
-reads = [mutated(families[label], 0.35) for label in labels]
+reads = [mutated(families[label], 0.6) for label in labels]
 
 model = CertifiedClassifier(WidthVoteClassifier("levenshtein", max_prototypes=100)).fit(reads, labels)
 print(model.certificate())
 print(model.sure_width(target_error=0.05) or "No width is certified to keep the error within 5%.")
-print(*model.explain([mutated(families["beta"], 0.35)], top=3))
+print(*model.explain([mutated(families["beta"], 0.6)], top=3))

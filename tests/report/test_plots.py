@@ -32,7 +32,7 @@ def legend(ax):
 
 
 def outlined(ax):
-    return np.concatenate([each.get_offsets() for each in ax.collections if each.get_linewidth()[0]])
+    return np.concatenate([each.get_offsets().data for each in ax.collections if each.get_linewidth()[0]])
 
 
 def test_class_errors_on_given_items_are_measurements_alone(ax):
@@ -96,7 +96,7 @@ def test_the_map_of_a_plane_is_that_plane_with_the_prototypes_outlined(ax, setti
     }[setting]
     model = CertifiedClassifier(HalfSpaceClassifier(metric), random_state=0).fit(items, Y[: len(items)])
     report.plot_map(model, items, Y[: len(items)], ax=ax)
-    mapped, real = pdist(np.concatenate([each.get_offsets() for each in ax.collections])), pdist(X)
+    mapped, real = pdist(np.concatenate([each.get_offsets().data for each in ax.collections])), pdist(X)
     np.testing.assert_allclose(np.sort(mapped) * real.max(), np.sort(real), atol=1e-6)
     np.testing.assert_allclose(pdist(outlined(ax)) * real.max(), pdist(X[model.prototypes_]), atol=1e-6)
     assert ("no label" in legend(ax)) == (setting == "closed")

@@ -18,10 +18,10 @@ from widthwise.geometry import (
     dimension_bound,
     epsilon_curve,
     level_sum_bound,
-    levels,
     pseudo_rank_bound,
     vc_dimension,
 )
+from widthwise.geometry.half_spaces import levels
 from widthwise.geometry.half_spaces.rank_bounds import BOUND_ON_C, PLAIN_COUNT
 
 

@@ -7,8 +7,8 @@ from widthwise.geometry import (
     characteristic_points,
     matrix_rank_curve,
     pseudo_rank_curve,
-    rank_curve,
 )
+from widthwise.geometry.half_spaces import rank_curve
 
 
 def test_the_papers_matrix_whose_rank_falls_from_four_to_two():
