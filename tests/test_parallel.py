@@ -1,4 +1,5 @@
 import os
+import signal
 import threading
 
 import pytest
@@ -38,3 +39,23 @@ def test_blas_gets_its_threads_back_after_overlapping_jobs():
         first, second = (run_blocks(threads, [()] * 2, count=2, title="", n_jobs=1) for _ in range(2))
         during = [next(first), next(second), *first, *second]
         assert (during, threads()) == ([1] * 4, 2)
+
+
+def test_ctrl_c_is_heard_when_the_system_gives_it_to_a_worker_thread():
+    over, finished = threading.Event(), []
+
+    def block(interrupts):
+        if interrupts:
+            over.wait(0.3)  # By then the main thread is waiting.
+            signal.raise_signal(signal.SIGINT)
+        over.wait(10)
+        finished.append(True)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            list(run_blocks(block, [(True,), (False,)], count=2, title="", n_jobs=2))
+        assert not finished
+    finally:
+        over.set()
+        signal.signal(signal.SIGINT, before)

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from itertools import islice, starmap
-from multiprocessing.pool import ThreadPool
+from multiprocessing.pool import AsyncResult, ThreadPool
 from threading import RLock
 from typing import Any, TypeAlias, TypeVar
 
@@ -82,9 +82,17 @@ def _results(
         yield from starmap(function, arguments)
     elif getattr(backend, "uses_threads", False):
         with ThreadPool(workers) as pool:  # Unlike an executor's threads, these do not hold up Ctrl-C.
-            yield from _in_order((pool.apply_async(function, each).get for each in arguments), 2 * workers)
+            started = (partial(_await, pool.apply_async(function, each)) for each in arguments)
+            yield from _in_order(started, 2 * workers)
     else:
         yield from Parallel(workers, return_as="generator")(delayed(function)(*each) for each in arguments)
+
+
+def _await(call: AsyncResult[Result]) -> Result:
+    """In short waits, since a signal that lands on another thread does not end an endless one."""
+    while not call.ready():
+        call.wait(0.2)
+    return call.get()
 
 
 def _in_order(started: Iterator[Callable[[], Result]], ahead: int) -> Iterator[Result]:
