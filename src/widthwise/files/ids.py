@@ -8,11 +8,6 @@ from widthwise._text import a_few
 from widthwise.files.errors import FileFormatError
 
 
-def numbered(count: int, start: int = 0) -> pd.Index:
-    """The ids of a file that has none."""
-    return pd.RangeIndex(start, start + count).astype(str)
-
-
 def unique_ids(ids: Iterable[str], place: str = "ids") -> pd.Index:
     index = pd.Index(ids)
     if (repeated := index.duplicated()).any():

@@ -15,7 +15,7 @@ from widthwise._memory import TooLargeError
 from widthwise._parallel import row_blocks
 from widthwise._types import Array
 from widthwise.files.errors import FileFormatError
-from widthwise.files.ids import numbered
+from widthwise.space.ids import numbered
 
 MAGIC = b"\x93NUMPY"
 

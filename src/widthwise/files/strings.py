@@ -16,10 +16,10 @@ from widthwise._text import a_few, quoted
 from widthwise.files.delimited import column, widths
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import Table, names_column, names_ids, text_header
-from widthwise.files.ids import numbered
 from widthwise.files.numerals import is_text
 from widthwise.files.quotes import SPACES
 from widthwise.files.text import Run
+from widthwise.space.ids import numbered
 
 _NAMES = ("text", "string", "sequence", "seq", "smiles")
 _LINES_ADVICE = "If each line is one string, pass --format bare."

@@ -16,8 +16,8 @@ from widthwise._types import Floats, Integers, Mask
 from widthwise.files.delimited import Rows
 from widthwise.files.errors import FileFormatError
 from widthwise.files.headers import Table, names_ids, shape
-from widthwise.files.ids import numbered
 from widthwise.files.numerals import Numerals, is_number, is_text, is_whole
+from widthwise.space.ids import numbered
 
 IDS_OR_VALUES = "Pass --format table for ids or --format bare for values."
 _BEYOND_CHANCE = 12  # So many measurements are seldom distinct whole numbers, and never 0, 1, 2...

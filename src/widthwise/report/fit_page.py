@@ -4,6 +4,7 @@ from functools import partial
 
 from markupsafe import Markup
 
+from widthwise.certificates.certificate import Certificate
 from widthwise.certificates.methods import NotApplicableError
 from widthwise.report import fit_charts, fit_text
 from widthwise.report.item_map import ItemMap
@@ -26,7 +27,7 @@ def fit_page(outcome: Outcome, data_name: str) -> str:
         data_name=data_name,
         outcome=outcome,
         text=fit_text,
-        figures=_figures(outcome, items),
+        figures=_figures(outcome, items, certificates),
         certificates=certificates,
         absent_bounds=_absent_bounds(outcome, {each.method for each in certificates}),
         map=items,
@@ -39,8 +40,8 @@ def fit_page(outcome: Outcome, data_name: str) -> str:
     )
 
 
-def _figures(outcome: Outcome, items: ItemMap) -> dict[str, Markup]:
-    scored, certificates = outcome.scored, [outcome.certificate, *outcome.other_certificates]
+def _figures(outcome: Outcome, items: ItemMap, certificates: list[Certificate]) -> dict[str, Markup]:
+    scored = outcome.scored
     widths, wrong = scored["width"].to_numpy(), (scored["label"] != scored["truth"]).to_numpy()
     confidence = outcome.certificate.confidence if outcome.has_holdout else None
     class_rows = min(len(outcome.by_class), fit_charts.MOST_CLASS_ROWS)

@@ -39,6 +39,18 @@ def is_default(ids: pd.Index) -> bool:
     return ids.dtype.kind in "iu" and bool(ids.equals(pd.RangeIndex(len(ids))))
 
 
+def numbered(count: int, start: int = 0) -> pd.Index:
+    """The ids of a file that has none."""
+    return pd.RangeIndex(start, start + count).astype(str)
+
+
+def is_numbered(ids: pd.Index) -> bool:
+    """Whether the ids are just the positions, as numbers or as the text that a file's reader gives."""
+    if len(ids) and isinstance(ids[0], str):
+        return ids[0] == "0" and bool(ids.equals(numbered(len(ids))))
+    return is_default(ids)
+
+
 def require_unique(ids: pd.Index, owner: str) -> None:
     if not ids.is_unique:
         raise ValueError(f"Ids must be unique, but {owner} repeat {a_few(ids[ids.duplicated()].unique())}.")

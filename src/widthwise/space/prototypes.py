@@ -11,7 +11,7 @@ from widthwise._text import a_few
 from widthwise._types import Array, Integers
 from widthwise.space.blocks import ComputedDistances, Distances, StoredDistances
 from widthwise.space.distance_space import DistanceSpace
-from widthwise.space.ids import as_index, find, is_default, locate, require_unique, row_ids_of
+from widthwise.space.ids import as_index, find, is_numbered, locate, require_unique, row_ids_of
 from widthwise.space.matrix import require_finite, require_two_dimensions, unpack_table
 from widthwise.space.metrics import Metric
 
@@ -144,13 +144,6 @@ def feature_names_of(X: Any, items: Array) -> pd.Index | None:
         return None
     names = as_index(X.columns)
     return None if is_numbered(names) else names
-
-
-def is_numbered(ids: pd.Index) -> bool:
-    """Whether the ids are just the positions, as numbers or as the text that a file's reader gives."""
-    if len(ids) and isinstance(ids[0], str):
-        return ids[0] == "0" and bool(ids.equals(pd.RangeIndex(len(ids)).astype(str)))
-    return is_default(ids)
 
 
 def _require_features(given: int, expected: int, meaning: str = "") -> None:

@@ -16,10 +16,10 @@ from widthwise.files.items import read_item_blocks, read_items
 from widthwise.files.numerals import is_text
 from widthwise.files.source import opened
 from widthwise.space.distance_space import DistanceSpace
+from widthwise.space.ids import is_numbered
 from widthwise.space.matrix import require_finite, square_matrix, unpack_table
 from widthwise.space.metrics import Metric
 from widthwise.space.named import NAMED_METRICS
-from widthwise.space.prototypes import is_numbered
 
 PRECOMPUTED = "precomputed"
 _ITEMS_ADVICE = "If the file holds items and not distances, name a --metric."

@@ -5,6 +5,7 @@ import warnings
 import pandas as pd
 
 from widthwise._text import a_few, counted
+from widthwise.space.ids import numbered
 
 _FEWEST_TO_JUDGE = 10
 
@@ -40,7 +41,7 @@ def require_classes(labels: pd.Series) -> None:
 def _require_same_numbering(ids: pd.Index, label_ids: pd.Index) -> None:
     """Rows counted from 0 and rows counted from 1 share all their ids but one, each for the wrong item."""
     size, first = len(ids), int("0" not in ids)
-    if str(first + size - 1) not in ids or not ids.isin(_numbers(first, size)).all():
+    if str(first + size - 1) not in ids or not ids.isin(numbered(size, first)).all():
         return
     only_in_data, only_if_shifted = (str(size), "0") if first else ("0", str(size))
     if only_in_data in label_ids:
@@ -52,16 +53,12 @@ def _require_same_numbering(ids: pd.Index, label_ids: pd.Index) -> None:
             f"and not {only_in_data!r}. Each item would get its neighbour's label. Number the labels from "
             f"{first}, or give both files the same ids."
         )
-    if not first and len(label_ids) > 1 and label_ids.isin(_numbers(1, len(label_ids))).all():
+    if not first and len(label_ids) > 1 and label_ids.isin(numbered(len(label_ids), start=1)).all():
         warnings.warn(
             f"{counts}, and the labels 1 to {len(label_ids):,}. If the label '1' is meant for the first "
             "row, each item has its neighbour's label: number the labels from 0.",
             stacklevel=3,
         )
-
-
-def _numbers(first: int, count: int) -> pd.Index:
-    return pd.RangeIndex(first, first + count).astype(str)
 
 
 def _warn_of_respellings(values: pd.Series, noun: str) -> None:

@@ -14,6 +14,7 @@ from scipy.special import bdtrc
 
 from widthwise._types import Array, Floats, Integers, Mask
 from widthwise.space.blocks import ComputedDistances, Distances
+from widthwise.space.ids import numbered
 from widthwise.space.prototypes import LANDMARKS
 
 _PRINTED_COLUMNS = 64
@@ -71,8 +72,7 @@ class Seen:
 
 def are_row_numbers(ids: pd.Index) -> bool:
     """Whether the ids count the rows, from 0 or 1, as those of any other file may."""
-    first = int(ids[0] == "1")
-    return bool(ids.equals(pd.RangeIndex(first, first + len(ids)).astype(str)))
+    return bool(ids.equals(numbered(len(ids), start=int(ids[0] == "1"))))
 
 
 def _sketches(to_prototypes: Distances) -> Floats:
